@@ -1,0 +1,19 @@
+cmake_minimum_required(VERSION 3.25)
+project(tailwave VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Will this GPU hotspot run faster on several CUDA streams, by how much, and why?")
+
+option(TAILWAVE_TESTS "Build the tests, examples and benchmarks" ON)
+option(TAILWAVE_WERROR "Treat compiler warnings as errors" OFF)
+
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+add_subdirectory(src/base)
+add_subdirectory(src/analysis)
+add_subdirectory(src/report)
+add_subdirectory(src/cli)
+
+if(TAILWAVE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

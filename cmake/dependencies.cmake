@@ -1,0 +1,24 @@
+find_package(CUDAToolkit 12.4 REQUIRED)
+
+# Machine code for Turing onward, and PTX of the newest for later GPUs.
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.8)
+    set(architectures 75-real 80-real 90-real 100-real 120)
+  else()
+    set(architectures 75-real 80-real 90)
+  endif()
+  set(CMAKE_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "GPU architectures to compile for")
+endif()
+set(CMAKE_CUDA_COMPILER "${CUDAToolkit_NVCC_EXECUTABLE}" CACHE FILEPATH "The CUDA compiler")
+enable_language(CUDA)
+
+find_package(Boost 1.74 REQUIRED CONFIG)
+find_package(CLI11 2.1 REQUIRED)
+find_package(fmt 8 REQUIRED)
+find_package(Threads REQUIRED)
+
+# RapidJSON's package names its folder in one of two ways, and often defines no target.
+find_package(RapidJSON REQUIRED)
+add_library(tailwave_rapidjson INTERFACE)
+target_include_directories(tailwave_rapidjson SYSTEM INTERFACE
+  ${RapidJSON_INCLUDE_DIRS} ${RAPIDJSON_INCLUDE_DIRS})

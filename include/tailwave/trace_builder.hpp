@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <unordered_map>
+#include <vector>
+
+#include "tailwave/trace.hpp"
+
+namespace tailwave {
+
+/// Joins a call to the work that it launched. Unique only within a process; 0 means none.
+using Correlation = std::uint32_t;
+
+/// The kind of a runtime or driver API function, whatever its variant (`_ptsz`, `_v7000`, `Ex`).
+CallKind call_kind(std::string_view function);
+
+/// An API function's name without its version suffix, as the program's source spells it.
+std::string_view call_name(std::string_view function);
+
+/// Collects records that come in any order, and sorts and links them into a Trace.
+class TraceBuilder {
+ public:
+  Index name(std::string_view text);
+  Index shape(const Shape& value);
+  Index thread(const Thread& value);
+  Index stream(std::int64_t process, std::int64_t context, std::int64_t id);
+
+  /// Fills in what other records tell about a stream: its device and kind.
+  Stream& stream_at(Index index) { return trace_.streams[index]; }
+
+  void add(Device device);
+  void add(const Op& op, Correlation correlation);
+  void add(const Call& call, Correlation correlation);
+  void add(const Range& range);
+
+  /// Gives a call its stream and event, which profilers keep in a record of their own.
+  void annotate(std::int64_t process, Correlation correlation, Index stream, Index event);
+
+  void count_dropped(std::int64_t records) { trace_.dropped_records += records; }
+
+  Trace finish() &&;
+
+ private:
+  struct Annotation {
+    std::int64_t process;
+    Correlation correlation;
+    Index stream;
+    Index event;
+  };
+  struct TextHash {
+    using is_transparent = void;
+    std::size_t operator()(std::string_view text) const {
+      return std::hash<std::string_view>{}(text);
+    }
+  };
+
+  bool possible(Ns start, Ns end);
+
+  Trace trace_;
+  std::unordered_map<std::string, Index, TextHash, std::equal_to<>> names_;
+  std::map<Shape, Index> shapes_;
+  std::map<Thread, Index> threads_;
+  std::map<std::tuple<std::int64_t, std::int64_t, std::int64_t>, Index> streams_;
+  std::vector<std::pair<Call, Correlation>> calls_;
+  std::vector<Annotation> annotations_;
+};
+
+}  // namespace tailwave

@@ -1,0 +1,6 @@
+tailwave_library(tailwave_analysis
+  overlap.cpp
+  waves.cpp)
+target_link_libraries(tailwave_analysis PUBLIC tailwave_base)
+# For cuda_occupancy.h, which runs on the CPU and needs no CUDA library.
+target_include_directories(tailwave_analysis SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})

@@ -1,0 +1,6 @@
+tailwave_library(tailwave_base
+  call_kind.cpp
+  text.cpp
+  trace_builder.cpp)
+target_include_directories(tailwave_base PUBLIC "${PROJECT_SOURCE_DIR}/include")
+target_link_libraries(tailwave_base PUBLIC fmt::fmt-header-only Boost::headers)

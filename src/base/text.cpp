@@ -1,0 +1,32 @@
+#include "base/text.hpp"
+
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/nowide/utf/convert.hpp>
+
+namespace tailwave {
+
+std::string printable(std::string_view bytes) {
+  using boost::nowide::utf::convert_string;
+  std::u32string points = convert_string<char32_t>(bytes.begin(), bytes.end());
+  std::ranges::replace_if(
+      points, [](char32_t c) { return c < 0x20 || (c >= 0x7f && c < 0xa0); }, U' ');
+  return convert_string<char>(points.data(), points.data() + points.size());
+}
+
+std::string shell_words(const std::vector<std::string>& words) {
+  constexpr std::string_view plain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/%@";
+  std::string line;
+  for (const std::string& word : words) {
+    line += line.empty() ? "" : " ";
+    if (!word.empty() && word.find_first_not_of(plain) == std::string::npos) {
+      line += word;
+    } else {
+      line += "'" + boost::replace_all_copy(word, "'", "'\\''") + "'";
+    }
+  }
+  return line;
+}
+
+}  // namespace tailwave

@@ -1,0 +1,150 @@
+#include "cli/output_folder.hpp"
+
+#include <fcntl.h>
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <ctime>
+#include <fstream>
+#include <set>
+
+#include "base/text.hpp"
+#include "tailwave/error.hpp"
+
+namespace tailwave {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Lists the files that tailwave wrote, so that --force can tell them from the user's.
+constexpr std::string_view manifest_name = ".tailwave-files";
+constexpr std::string_view staging_name = ".tailwave-staging";
+
+fs::path create_stamped_folder() {
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  localtime_r(&now, &local);
+  const std::string stem = fmt::format("tailwave-{:%Y%m%d-%H%M%S}", local);
+  fs::path path = stem;
+  for (int n = 2; !fs::create_directory(path); ++n) {
+    path = fmt::format("{}-{}", stem, n);
+  }
+  return path;
+}
+
+std::set<std::string> read_manifest(const fs::path& folder) {
+  std::set<std::string> names;
+  std::ifstream manifest(folder / manifest_name);
+  for (std::string name; std::getline(manifest, name);) {
+    // The list is only a file: it must not be able to point outside the folder.
+    const fs::path inside =
+        fs::weakly_canonical(folder / name).lexically_relative(fs::canonical(folder));
+    if (inside == name && !name.starts_with(".")) {
+      names.insert(name);
+    }
+  }
+  return names;
+}
+
+void store(const fs::path& path, std::string_view content) {
+  std::ofstream file(path, std::ios::binary);
+  file << content;
+  file.close();
+  if (!file) {
+    throw fs::filesystem_error("write", path, std::error_code(errno, std::generic_category()));
+  }
+}
+
+}  // namespace
+
+OutputFolder::OutputFolder(const OutputOptions& options) : path_(options.folder) {
+  try {
+    if (path_.empty()) {
+      path_ = create_stamped_folder();
+      created_ = true;
+    } else {
+      created_ = fs::create_directories(path_);
+    }
+    claim(options.force);
+  } catch (const fs::filesystem_error& error) {
+    release();
+    throw InputError(fmt::format("cannot use {} as the output folder: {}", error.path1().string(),
+                                 error.code().message()));
+  } catch (...) {
+    release();
+    throw;
+  }
+}
+
+OutputFolder::~OutputFolder() { release(); }
+
+void OutputFolder::claim(bool force) {
+  lock_ = open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (lock_ < 0 || access(path_.c_str(), W_OK) != 0) {
+    throw fs::filesystem_error("open", path_, std::error_code(errno, std::generic_category()));
+  }
+  // Some network file systems have no locks. The check for files still holds there.
+  if (flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    created_ = false;
+    throw InputError(fmt::format("another tailwave is writing to {}. Choose another folder with -o",
+                                 path_.string()));
+  }
+  if (!force && !fs::is_empty(path_)) {
+    throw InputError(
+        fmt::format("{} already holds files. Choose another folder with -o, or pass --force to "
+                    "replace tailwave's own files in it",
+                    path_.string()));
+  }
+}
+
+void OutputFolder::release() noexcept {
+  if (created_) {
+    rmdir(path_.c_str());
+  }
+  if (lock_ >= 0) {
+    close(lock_);
+  }
+}
+
+void OutputFolder::write(const std::vector<File>& files) {
+  const fs::path staging = path_ / staging_name;
+  std::error_code ignored;
+  try {
+    fs::remove_all(staging);
+    fs::create_directory(staging);
+    std::set<std::string> stale = read_manifest(path_);
+    std::string manifest;
+    for (std::size_t i = 0; i < files.size(); ++i) {
+      store(staging / std::to_string(i), files[i].content);
+      manifest += files[i].path + '\n';
+      stale.erase(files[i].path);
+    }
+    store(staging / manifest_name, manifest);
+
+    for (std::size_t i = 0; i < files.size(); ++i) {
+      const fs::path target = path_ / files[i].path;
+      fs::create_directories(target.parent_path());
+      fs::rename(staging / std::to_string(i), target);
+    }
+    for (const std::string& name : stale) {
+      fs::remove(path_ / name, ignored);
+    }
+    fs::rename(staging / manifest_name, path_ / manifest_name);
+    fs::remove(staging);
+  } catch (const fs::filesystem_error& error) {
+    fs::remove_all(staging, ignored);
+    throw RunError(fmt::format("cannot write to {}: {}", path_.string(), error.code().message()));
+  }
+}
+
+void OutputFolder::publish(const Report& report) {
+  write(report.files);
+  fmt::print("{}\nReport: {}\n", report.terminal, printable((path_ / "report.md").string()));
+}
+
+}  // namespace tailwave

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "report/report.hpp"
+
+namespace tailwave {
+
+struct OutputOptions {
+  std::string folder;  ///< Empty: a new time-stamped one.
+  bool force = false;
+};
+
+/// A folder that this process alone writes to. Claim it before any work starts.
+class OutputFolder {
+ public:
+  /// Throws InputError if the folder holds files (without `force`), is in use, or is read-only.
+  explicit OutputFolder(const OutputOptions& options);
+  /// Removes the folder again if it was made here and nothing was written.
+  ~OutputFolder();
+  OutputFolder(const OutputFolder&) = delete;
+  OutputFolder& operator=(const OutputFolder&) = delete;
+
+  /// Stores every file under a hidden name before the first takes its own, so that a full disk
+  /// loses nothing. Then removes what an earlier command wrote here and this one did not.
+  void write(const std::vector<File>& files);
+
+  /// Writes the files, then prints the summary and where the report is.
+  void publish(const Report& report);
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  void claim(bool force);
+  void release() noexcept;
+
+  std::filesystem::path path_;
+  bool created_ = false;
+  int lock_ = -1;
+};
+
+}  // namespace tailwave

@@ -1,0 +1,7 @@
+tailwave_library(tailwave_report
+  csv.cpp
+  markdown.cpp
+  table.cpp
+  terminal.cpp
+  units.cpp)
+target_link_libraries(tailwave_report PUBLIC tailwave_analysis)

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace tailwave {
+
+struct File {
+  std::string path;  ///< Relative to the output folder.
+  std::string content;
+};
+
+/// What a command leaves behind.
+struct Report {
+  std::string terminal;
+  std::vector<File> files;  ///< In the order of writing: report.md comes last.
+};
+
+}  // namespace tailwave

@@ -1,0 +1,31 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+add_library(tailwave_test_support STATIC
+  support/csv_rows.cpp
+  support/program.cpp)
+target_include_directories(tailwave_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(tailwave_test_support PUBLIC
+  tailwave_cli tailwave_warnings GTest::gmock GTest::gtest_main rapidcheck)
+target_compile_definitions(tailwave_test_support PUBLIC
+  TAILWAVE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# Tests are many and short: compiling them takes far longer than running them.
+target_compile_options(tailwave_test_support PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:-O0>")
+
+# tailwave_test(NAME SOURCE...): a GoogleTest program in bin/, beside the tailwave that it may run.
+function(tailwave_test name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE tailwave_test_support)
+  add_dependencies(${name} tailwave)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST
+    PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 300)
+endfunction()
+
+tailwave_test(core-tests
+  analysis/overlap_test.cpp
+  analysis/waves_test.cpp
+  base/text_test.cpp
+  base/trace_builder_test.cpp
+  cli/output_folder_test.cpp
+  report/writers_test.cpp)
