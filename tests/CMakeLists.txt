@@ -22,6 +22,9 @@ function(tailwave_test name)
     PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 300)
 endfunction()
 
+tailwave_test(analyze-tests
+  base/kernel_name_test.cpp)
+
 tailwave_test(core-tests
   analysis/overlap_test.cpp
   analysis/waves_test.cpp

@@ -1,4 +1,5 @@
 tailwave_library(tailwave_analysis
+  kernels.cpp
   overlap.cpp
   waves.cpp)
 target_link_libraries(tailwave_analysis PUBLIC tailwave_base)

@@ -1,5 +1,6 @@
 tailwave_library(tailwave_report
   csv.cpp
+  kernel_fields.cpp
   markdown.cpp
   table.cpp
   terminal.cpp

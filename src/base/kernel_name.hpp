@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace tailwave {
+
+/// A demangled kernel name for people: no return type, namespaces or parameters, and of its
+/// template arguments only the first class, which tells one instance of a generic kernel from
+/// another. At most 60 characters.
+std::string short_kernel_name(std::string_view name);
+
+/// UTF-8 text cut to `characters`, the last of them an ellipsis.
+std::string abridged(std::string_view text, std::size_t characters);
+
+}  // namespace tailwave
