@@ -30,6 +30,16 @@ std::string format_number(double value) {
   return fmt::format("{:.{}f}", value, decimals);
 }
 
+std::string format_count(double value) {
+  for (const auto& [size, suffix] :
+       {std::pair(1e9, 'G'), std::pair(1e6, 'M'), std::pair(1e3, 'k')}) {
+    if (std::abs(value) >= size && std::fmod(value, size / 10) == 0) {
+      return fmt::format("{:.12g}{}", value / size, suffix);
+    }
+  }
+  return fmt::format("{:.12g}", value);
+}
+
 std::string format_duration(double nanoseconds) {
   return scaled(nanoseconds, {"ns", "µs", "ms", "s"});
 }

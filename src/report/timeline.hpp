@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "tailwave/trace.hpp"
+
+namespace tailwave {
+
+/// Operations of one trace, sorted by start. They are drawn from the first one's start.
+struct TimelinePanel {
+  std::string title;
+  const Trace* trace = nullptr;
+  std::span<const Op> ops;
+};
+
+/// Streams against time, one panel above the next, all on the same scale. The picture stays
+/// small however many operations there are.
+std::string timeline_svg(std::span<const TimelinePanel> panels);
+
+}  // namespace tailwave
