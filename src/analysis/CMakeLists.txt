@@ -1,5 +1,10 @@
 tailwave_library(tailwave_analysis
+  barriers.cpp
+  causes.cpp
+  holds.cpp
+  host.cpp
   kernels.cpp
+  pricing.cpp
   overlap.cpp
   waves.cpp)
 target_link_libraries(tailwave_analysis PUBLIC tailwave_base)

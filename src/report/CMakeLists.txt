@@ -1,6 +1,7 @@
 tailwave_library(tailwave_report
   chart.cpp
   csv.cpp
+  finding_fields.cpp
   kernel_fields.cpp
   markdown.cpp
   svg.cpp

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace tailwave {
+
+/// What keeps work from overlapping.
+enum class Cause : std::uint8_t {
+  one_stream,
+  default_stream,
+  host_sync,
+  allocation,
+  pageable_copy,
+  event_wait,
+  launch_bound,
+  gpu_full,
+  connections,
+  lazy_loading,
+};
+inline constexpr std::size_t cause_count = static_cast<std::size_t>(Cause::lazy_loading) + 1;
+
+}  // namespace tailwave

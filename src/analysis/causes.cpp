@@ -1,0 +1,75 @@
+#include "analysis/causes.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/kernels.hpp"
+#include "analysis/overlap.hpp"
+#include "analysis/pricing.hpp"
+
+namespace tailwave {
+namespace {
+
+/// The least share of the time that makes a finding: more where half of it is overlapped already.
+constexpr double least_share = 0.05;
+constexpr double least_share_if_overlapping = 0.25;
+
+Example example(const Trace& trace, std::span<const Op> ops, const Hold& hold, Cause cause) {
+  const Op& op = ops[hold.op];
+  const bool has_call = hold.call != no_index && cause != Cause::gpu_full;
+  return {.at_ns = std::max<Ns>(0, hold.from - ops.front().start),
+          .length_ns = hold.to - hold.from,
+          .stream = trace.streams[op.stream].id,
+          .held = describe(trace, op),
+          .behind = hold.op > 0 ? describe(trace, ops[hold.op - 1]) : "",
+          .call = has_call ? trace.names[trace.calls[hold.call].name] : ""};
+}
+
+}  // namespace
+
+std::vector<Finding> find_causes(const Trace& trace, std::span<const Op> ops) {
+  if (ops.empty()) {
+    return {};
+  }
+  const Overlap overlap = measure_overlap(ops);
+  Ns active_ns = overlap.span_ns;
+  Accounts accounts;
+  std::deque<Hold> holds;
+  for_each_hold(trace, ops, [&](const Hold& hold) {
+    Account& account = accounts.at(static_cast<std::size_t>(hold.cause));
+    if (hold.gpu == Hold::Gpu::paused) {
+      active_ns -= hold.to - hold.from;
+      return;
+    }
+    if (hold.gpu == Hold::Gpu::idle) {
+      account.cost_ns += static_cast<double>(hold.to - hold.from);
+    } else {
+      holds.push_back(hold);
+    }
+    if (hold.cause != Cause::gpu_full) {
+      account.cite(hold);
+    }
+  });
+  price_holds(trace, ops, std::move(holds), accounts);
+
+  const bool overlapping =
+      2 * std::max(overlap.overlapped_ns, overlap.copy_overlapped_ns) >= active_ns;
+  std::vector<Finding> findings;
+  for (std::size_t c = 0; c < cause_count; ++c) {
+    const Account& account = accounts.at(c);
+    const double share = account.cost_ns / static_cast<double>(std::max<Ns>(active_ns, 1));
+    if (share >= (overlapping ? least_share_if_overlapping : least_share)) {
+      const auto cause = static_cast<Cause>(c);
+      findings.push_back({.cause = cause,
+                          .cost_ns = std::llround(account.cost_ns),
+                          .share = share,
+                          .holds = account.holds,
+                          .longest = example(trace, ops, account.longest, cause),
+                          .room_assumed = 4 * account.assumed_ns > account.cost_ns});
+    }
+  }
+  std::ranges::stable_sort(findings, std::greater{}, &Finding::cost_ns);
+  return findings;
+}
+
+}  // namespace tailwave
