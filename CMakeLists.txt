@@ -10,10 +10,17 @@ include(cmake/targets.cmake)
 
 add_subdirectory(src/base)
 add_subdirectory(src/analysis)
+add_subdirectory(src/formats)
 add_subdirectory(src/report)
+add_subdirectory(cupti)
+add_subdirectory(workloads)
+add_subdirectory(src/runner)
 add_subdirectory(src/cli)
 
 if(TAILWAVE_TESTS)
   enable_testing()
+  add_subdirectory(examples)
   add_subdirectory(tests)
 endif()
+
+include(cmake/package.cmake)

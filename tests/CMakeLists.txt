@@ -32,3 +32,11 @@ tailwave_test(core-tests
   base/trace_builder_test.cpp
   cli/output_folder_test.cpp
   report/writers_test.cpp)
+
+# These need no file of the source tree, so that they can be packed and run elsewhere.
+tailwave_test(gpu-tests
+  gpu/faults_test.cpp
+  gpu/known_answers_test.cpp)
+get_property(examples GLOBAL PROPERTY TAILWAVE_GPU_TEST_PROGRAMS)
+add_dependencies(gpu-tests ${examples})
+set_property(GLOBAL APPEND PROPERTY TAILWAVE_GPU_TEST_PROGRAMS gpu-tests)

@@ -1,6 +1,8 @@
 tailwave_library(tailwave_base
   call_kind.cpp
   kernel_name.cpp
+  quantity.cpp
+  record_assembler.cpp
   text.cpp
   trace_builder.cpp)
 target_include_directories(tailwave_base PUBLIC "${PROJECT_SOURCE_DIR}/include")

@@ -1,11 +1,20 @@
 tailwave_library(tailwave_cli
-  output_folder.cpp)
-target_link_libraries(tailwave_cli PUBLIC tailwave_report)
+  child.cpp
+  jobs.cpp
+  measure.cpp
+  output_folder.cpp
+  plan_options.cpp
+  sweep.cpp)
+target_link_libraries(tailwave_cli PUBLIC tailwave_report tailwave_runner tailwave_workloads)
+target_compile_definitions(tailwave_cli PUBLIC TAILWAVE_VERSION="${PROJECT_VERSION}")
 
 add_executable(tailwave
-  main.cpp)
+  list.cpp
+  main.cpp
+  options.cpp
+  report.cpp
+  run.cpp)
 target_link_libraries(tailwave PRIVATE tailwave_cli CLI11::CLI11 tailwave_warnings)
-target_compile_definitions(tailwave PRIVATE
-  TAILWAVE_VERSION="${PROJECT_VERSION}" TAILWAVE_DESCRIPTION="${PROJECT_DESCRIPTION}")
+target_compile_definitions(tailwave PRIVATE TAILWAVE_DESCRIPTION="${PROJECT_DESCRIPTION}")
 # Parsing options takes no time, and optimising CLI11 takes most of a build.
 target_compile_options(tailwave PRIVATE -O0)

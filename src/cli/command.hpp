@@ -2,14 +2,17 @@
 
 #include <CLI/CLI.hpp>
 #include <string>
+#include <vector>
 
 #include "cli/output_folder.hpp"
+#include "cli/plan_options.hpp"
 
 namespace tailwave {
 
 inline constexpr int exit_done = 0;
 inline constexpr int exit_bad_input = 2;
 inline constexpr int exit_run_failure = 3;
+inline constexpr int exit_by_signal = 128;  ///< Plus the signal's number, as in a shell.
 
 /// What main() shares with the command that runs.
 struct Invocation {
@@ -17,9 +20,18 @@ struct Invocation {
   int exit_status = exit_done;
 };
 
+/// An option that may be given several times, each with a comma-separated list.
+CLI::Option* add_list_option(CLI::App& command, const std::string& name,
+                             std::vector<std::string>& lists, const std::string& help);
 /// Adds -o and --force.
 void add_output_options(CLI::App& command, OutputOptions& options);
+void add_sampling_options(CLI::App& command, PlanOptions& options);
+/// Includes the sampling options.
+void add_plan_options(CLI::App& command, PlanOptions& options);
 
 // Each adds one subcommand, which runs as its callback and throws InputError or RunError.
+void add_run(CLI::App& app, Invocation& invocation);
+void add_report(CLI::App& app, Invocation& invocation);
+void add_list(CLI::App& app, Invocation& invocation);
 
 }  // namespace tailwave

@@ -5,16 +5,10 @@
 
 #include "base/text.hpp"
 #include "cli/command.hpp"
+#include "cli/config_file.hpp"
 #include "tailwave/error.hpp"
 
 namespace tailwave {
-
-void add_output_options(CLI::App& command, OutputOptions& options) {
-  command.add_option("-o,--output", options.folder, "Output folder (default: a new, dated one)")
-      ->type_name("DIR");
-  command.add_flag("--force", options.force, "Replace tailwave's own files in that folder");
-}
-
 namespace {
 
 int dispatch(int argc, char** argv) {
@@ -25,6 +19,13 @@ int dispatch(int argc, char** argv) {
   CLI::App app(TAILWAVE_DESCRIPTION, "tailwave");
   app.set_version_flag("--version", "tailwave " TAILWAVE_VERSION);
   app.require_subcommand(1);
+  app.fallthrough();
+  app.set_config("--config", "", "Read a command's options from a TOML file")->type_name("FILE");
+  app.config_formatter(std::make_shared<ConfigFile>(app));
+  app.allow_config_extras(CLI::config_extras_mode::error);
+  add_run(app, invocation);
+  add_report(app, invocation);
+  add_list(app, invocation);
 
   try {
     app.parse(argc, argv);

@@ -1,0 +1,20 @@
+# The component "program" is what users install. "gpu-tests" adds what checks it on a GPU.
+install(TARGETS tailwave RUNTIME_DEPENDENCY_SET libraries COMPONENT program)
+install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib/tailwave COMPONENT program
+  PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|util|pthread|gcc_s)\\.so")
+install(DIRECTORY examples DESTINATION share/tailwave COMPONENT program
+  PATTERN CMakeLists.txt EXCLUDE PATTERN __pycache__ EXCLUDE)
+
+if(TAILWAVE_TESTS)
+  get_property(gpu_test_programs GLOBAL PROPERTY TAILWAVE_GPU_TEST_PROGRAMS)
+  install(TARGETS ${gpu_test_programs} RUNTIME COMPONENT gpu-tests EXCLUDE_FROM_ALL)
+endif()
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_FILE_NAME tailwave)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_ARCHIVE_COMPONENT_INSTALL ON)
+set(CPACK_COMPONENTS_GROUPING ALL_COMPONENTS_IN_ONE)
+set(CPACK_COMPONENT_INCLUDE_TOPLEVEL_DIRECTORY ON)
+set(CPACK_COMPONENTS_ALL program)
+include(CPack)

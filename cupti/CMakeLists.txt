@@ -1,0 +1,6 @@
+tailwave_library(tailwave_cupti
+  decoder.cpp
+  driver.cpp
+  recorder.cpp)
+target_link_libraries(tailwave_cupti PUBLIC
+  tailwave_base CUDA::cupti Threads::Threads ${CMAKE_DL_LIBS})

@@ -1,0 +1,26 @@
+# Everything that building and testing need, with no root. scripts/setup creates it in .deps/conda.
+name: tailwave
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cuda-version >=12.4,!=13.0  # This channel's 13.0 has no CUPTI.
+  - cuda-nvcc
+  - cuda-cudart-dev
+  - cuda-cudart-static
+  - cuda-cupti-dev
+  - cuda-nvtx-dev
+  - gxx 13.*
+  - cmake >=3.25
+  - ninja
+  - pkg-config
+  - cli11
+  - fmt
+  - isa-l
+  - libboost-headers
+  - libboost-devel
+  - libsqlite
+  - rapidjson
+  - gtest
+  - gmock
+  - rapidcheck

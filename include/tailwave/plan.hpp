@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace tailwave {
+
+enum class Launch : std::uint8_t { live, gated, graph };
+enum class Order : std::uint8_t { depth, breadth };
+enum class Cache : std::uint8_t { warm, flushed };
+
+/// The spelling of each value in options and files, in the enumeration's order.
+template <class Enum>
+inline constexpr auto enum_names = nullptr;
+template <>
+inline constexpr auto enum_names<Launch> =
+    std::to_array<std::string_view>({"live", "gated", "graph"});
+template <>
+inline constexpr auto enum_names<Order> = std::to_array<std::string_view>({"depth", "breadth"});
+template <>
+inline constexpr auto enum_names<Cache> = std::to_array<std::string_view>({"warm", "flushed"});
+
+template <class Enum>
+constexpr std::string_view name_of(Enum value) {
+  return enum_names<Enum>.at(static_cast<std::size_t>(value));
+}
+
+/// One way to run the tasks. One stream in depth order is the serial baseline.
+struct Schedule {
+  Launch launch = Launch::live;
+  int streams = 1;
+  Order order = Order::depth;
+
+  auto operator<=>(const Schedule&) const = default;
+};
+
+struct Sampling {
+  double precision = 0.01;  ///< Stop when every median's interval is within this share of it.
+  double max_seconds = 1.5;
+
+  bool operator==(const Sampling&) const = default;
+};
+
+/// What the runner is to measure on one workload.
+struct Plan {
+  int tasks = 4;
+  std::vector<Schedule> schedules;  ///< Holds the serial baseline of every launch mode in it.
+  Cache cache = Cache::warm;
+  int iterations = 1;  ///< Back to back in one sample, as in a program's loop.
+  Sampling sampling;
+  bool trace = true;
+
+  bool operator==(const Plan&) const = default;
+};
+
+}  // namespace tailwave

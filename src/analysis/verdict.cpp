@@ -1,0 +1,120 @@
+#include "analysis/verdict.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+namespace tailwave {
+namespace {
+
+/// A desktop's compositor takes a few percent, and moves no median. A second job takes about half.
+constexpr double tolerated_foreign_share = 0.15;
+
+Interval gain_over(const Row& before, const Row& after) {
+  return ratio(median(before.samples), median(after.samples));
+}
+
+std::vector<const Row*> options_by_effort(const Experiment& experiment) {
+  std::vector<const Row*> options;
+  for (const Row& row : experiment.rows) {
+    if (row.ok() && row.schedule.launch != Launch::gated && row.schedule != Schedule{}) {
+      options.push_back(&row);
+    }
+  }
+  std::ranges::sort(options, {}, &Row::schedule);
+  return options;
+}
+
+/// Whether the first or the second half of the samples, taken alone, proves the claim false.
+bool a_half_refutes(const Row& serial, const Row& option, double threshold, bool claims_gain) {
+  const std::size_t half = std::min(serial.samples.size(), option.samples.size()) / 2;
+  if (half < fewest_samples) {
+    return false;
+  }
+  return std::ranges::any_of(std::array{std::size_t{0}, half}, [&](std::size_t from) {
+    const Interval gain = ratio(median(std::span(serial.samples).subspan(from, half)),
+                                median(std::span(option.samples).subspan(from, half)));
+    return claims_gain ? gain.high < threshold : gain.low >= threshold;
+  });
+}
+
+Doubt doubt_in_surroundings(const Experiment& experiment, const Environment& environment) {
+  const Arguments& settings = environment.settings;
+  if (settings.has("CUDA_LAUNCH_BLOCKING") && settings.real("CUDA_LAUNCH_BLOCKING") != 0) {
+    return Doubt::launch_blocking;
+  }
+  if (experiment.foreign_share > tolerated_foreign_share) {
+    return Doubt::busy_gpu;
+  }
+  return experiment.serial(Launch::live) == nullptr ? Doubt::no_live : Doubt::none;
+}
+
+Doubt doubt_in_serial(const Row& serial, const std::vector<const Row*>& options, double threshold) {
+  if (std::ranges::none_of(options, [](const Row* row) { return row->schedule.streams > 1; })) {
+    return Doubt::no_streams;
+  }
+  for (const Row* option : options) {
+    if (gain_over(serial, *option).high >= threshold) {
+      return Doubt::wide_interval;
+    }
+    if (a_half_refutes(serial, *option, threshold, false)) {
+      return Doubt::drift;
+    }
+  }
+  return Doubt::none;
+}
+
+Advice advice_for(const Schedule& schedule) {
+  if (schedule.launch == Launch::graph) {
+    return schedule.streams > 1 ? Advice::streams_graph : Advice::graph;
+  }
+  return schedule.streams > 1 ? Advice::streams : Advice::stay_serial;
+}
+
+}  // namespace
+
+Verdict judge(const Experiment& experiment, const Environment& environment, double min_gain) {
+  if (experiment.any(Status::wrong) || experiment.any(Status::failed) ||
+      !experiment.any(Status::ok)) {
+    return {};
+  }
+  if (const Doubt doubt = doubt_in_surroundings(experiment, environment); doubt != Doubt::none) {
+    return {.advice = Advice::inconclusive, .doubt = doubt};
+  }
+  const double threshold = 1 + min_gain;
+  const Row& serial = *experiment.serial(Launch::live);
+  const std::vector<const Row*> options = options_by_effort(experiment);
+
+  Verdict verdict{.choice = {&serial}, .choice_without_graph = {&serial}};
+  for (const Row* row : options) {
+    const Option option{row, gain_over(serial, *row)};
+    if (gain_over(*verdict.choice.row, *row).low >= threshold) {
+      verdict.choice = option;
+      verdict.best_other.reset();
+      if (row->schedule.launch != Launch::graph) {
+        verdict.choice_without_graph = option;
+      }
+    } else if (!verdict.best_other || option.speedup.value > verdict.best_other->speedup.value) {
+      verdict.best_other = option;
+    }
+  }
+
+  if (verdict.choice.row == &serial) {
+    verdict.doubt = doubt_in_serial(serial, options, threshold);
+  } else if (a_half_refutes(serial, *verdict.choice.row, threshold, true)) {
+    verdict.doubt = Doubt::drift;
+  }
+  verdict.advice = verdict.doubt == Doubt::none ? advice_for(verdict.choice.row->schedule)
+                                                : Advice::inconclusive;
+  return verdict;
+}
+
+std::int64_t graph_payback_launches(const Experiment& experiment, const Verdict& verdict) {
+  const double saved_ns = (median(verdict.choice_without_graph.row->samples).value -
+                           median(verdict.choice.row->samples).value) /
+                          experiment.plan.iterations;
+  return std::llround(
+      std::ceil(static_cast<double>(verdict.choice.row->graph_build_ns) / saved_ns));
+}
+
+}  // namespace tailwave

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "analysis/statistics.hpp"
+#include "tailwave/result.hpp"
+
+namespace tailwave {
+
+/// `none` is for an experiment with a wrong result, or with nothing measured.
+enum class Advice : std::uint8_t { none, inconclusive, stay_serial, streams, graph, streams_graph };
+template <>
+inline constexpr auto enum_names<Advice> = std::to_array<std::string_view>(
+    {"", "inconclusive", "stay-serial", "streams", "graph", "streams+graph"});
+
+/// Why a verdict is inconclusive.
+enum class Doubt : std::uint8_t {
+  none,
+  launch_blocking,
+  busy_gpu,
+  no_live,
+  no_streams,
+  wide_interval,
+  drift,
+};
+
+/// A row that is timed by wall clock, with its speed-up over serial `live`.
+struct Option {
+  const Row* row = nullptr;
+  Interval speedup{1, 1, 1};
+};
+
+/// Points into the experiment that it judges.
+struct Verdict {
+  Advice advice = Advice::none;
+  Doubt doubt = Doubt::none;
+  Option choice;  ///< Serial `live` when nothing displaced it; no row without one.
+  Option choice_without_graph;
+  std::optional<Option> best_other;  ///< The fastest option that takes more effort than the choice.
+};
+
+/// Goes through the options in order of effort: serial, streams (rising K), graph, and both. One
+/// displaces the choice so far only if the lower bound of its gain over it reaches `min_gain`.
+Verdict judge(const Experiment& experiment, const Environment& environment, double min_gain);
+
+/// After how many launches a graph verdict has earned back the time to build the graph.
+std::int64_t graph_payback_launches(const Experiment& experiment, const Verdict& verdict);
+
+}  // namespace tailwave

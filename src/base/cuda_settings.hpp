@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdlib>
+
+#include "tailwave/parameters.hpp"
+
+namespace tailwave {
+
+/// The environment variables that bear on concurrency. No other is ever stored.
+inline Arguments cuda_settings() {
+  Arguments settings;
+  for (const char* name :
+       {"CUDA_DEVICE_MAX_CONNECTIONS", "CUDA_DEVICE_MAX_COPY_CONNECTIONS", "CUDA_LAUNCH_BLOCKING",
+        "CUDA_MODULE_LOADING", "CUDA_SCALE_LAUNCH_QUEUES", "CUDA_MPS_ACTIVE_THREAD_PERCENTAGE"}) {
+    if (const char* value = std::getenv(name)) {
+      settings.values.push_back({name, value});
+    }
+  }
+  return settings;
+}
+
+}  // namespace tailwave

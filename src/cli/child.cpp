@@ -1,0 +1,101 @@
+#include "cli/child.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <system_error>
+#include <utility>
+
+namespace tailwave {
+namespace {
+
+volatile std::sig_atomic_t caught_signal = 0;
+
+void handle_with(void (*handler)(int)) {
+  std::signal(SIGINT, handler);
+  std::signal(SIGTERM, handler);
+}
+
+}  // namespace
+
+Interruption::Interruption() {
+  caught_signal = 0;
+  handle_with([](int signal) { caught_signal = signal; });
+}
+
+Interruption::~Interruption() { handle_with(SIG_DFL); }
+
+int Interruption::signal() { return caught_signal; }
+
+Child::Child(const std::function<void(int)>& work) {
+  std::array<int, 2> ends{};
+  std::fflush(nullptr);
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
+  }
+  pid_ = fork();
+  if (pid_ < 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot start a process");
+  }
+  if (pid_ == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    // Ctrl-C reaches the whole group. The parent decides what it means.
+    handle_with(SIG_IGN);
+    close(ends[0]);
+    [&]() noexcept { work(ends[1]); }();
+    std::fflush(nullptr);
+    _exit(0);
+  }
+  close(ends[1]);
+  pipe_ = ends[0];
+}
+
+Child::~Child() {
+  close(pipe_);
+  if (pid_ > 0) {
+    kill(pid_, SIGKILL);
+    waitpid(pid_, nullptr, 0);
+  }
+}
+
+std::optional<std::string> Child::read_line() {
+  std::array<char, 1 << 16> block{};
+  std::size_t searched = 0;
+  while (unread_.find('\n', searched) == std::string::npos) {
+    searched = unread_.size();
+    pollfd waiting{.fd = pipe_, .events = POLLIN};
+    if (poll(&waiting, 1, 100) <= 0) {
+      if (Interruption::signal() != 0) {
+        return std::nullopt;
+      }
+      continue;
+    }
+    const ssize_t count = read(pipe_, block.data(), block.size());
+    if (count <= 0) {
+      return std::nullopt;
+    }
+    unread_.append(block.data(), count);
+  }
+  const std::size_t end = unread_.find('\n', searched);
+  std::string line = unread_.substr(0, end);
+  unread_.erase(0, end + 1);
+  return line;
+}
+
+std::string Child::ending() {
+  int status = 0;
+  waitpid(std::exchange(pid_, -1), &status, 0);
+  return WIFSIGNALED(status)
+             ? fmt::format("signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)))
+             : fmt::format("exit status {}", WEXITSTATUS(status));
+}
+
+}  // namespace tailwave

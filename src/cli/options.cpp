@@ -1,0 +1,48 @@
+#include <boost/algorithm/string/join.hpp>
+
+#include "cli/command.hpp"
+
+namespace tailwave {
+
+CLI::Option* add_list_option(CLI::App& command, const std::string& name,
+                             std::vector<std::string>& lists, const std::string& help) {
+  // One value each time it is typed, so that it never swallows a workload's name.
+  return command.add_option(name, lists, help)
+      ->allow_extra_args(false)
+      ->type_name("LIST")
+      ->default_str(boost::join(lists, ","));
+}
+
+void add_output_options(CLI::App& command, OutputOptions& options) {
+  command.add_option("-o,--output", options.folder, "Output folder (default: a new, dated one)")
+      ->type_name("DIR");
+  command.add_flag("--force", options.force, "Replace tailwave's own files in that folder");
+}
+
+void add_sampling_options(CLI::App& command, PlanOptions& options) {
+  command.add_option("--precision", options.precision, "Sample until each median is this precise")
+      ->type_name("PERCENT")
+      ->capture_default_str();
+  command.add_option("--max-time", options.max_time, "... or this long, for each experiment")
+      ->type_name("TIME")
+      ->capture_default_str();
+  command.add_option("--label", options.label, "A name for this run, such as a commit");
+}
+
+void add_plan_options(CLI::App& command, PlanOptions& options) {
+  add_list_option(command, "--tasks", options.tasks, "Independent tasks (default: 4)");
+  add_list_option(command, "--streams", options.streams,
+                  "1 to 128 (default: 1, 2, 4 ... up to the tasks). Serial is always measured");
+  add_list_option(command, "--launch", options.launches, "Launch modes");
+  add_list_option(command, "--order", options.orders, "depth, breadth");
+  add_list_option(command, "--cache", options.caches, "L2 before each sample: warm, flushed");
+  add_list_option(command, "--iterations", options.iterations,
+                  "Run the tasks this often back to back, as a program's loop does");
+  command.add_option("--min-gain", options.min_gain, "The gain that makes a change worth it")
+      ->type_name("PERCENT")
+      ->capture_default_str();
+  command.add_flag("--no-trace", options.no_trace, "Take times only, and no CUPTI records");
+  add_sampling_options(command, options);
+}
+
+}  // namespace tailwave

@@ -1,0 +1,72 @@
+#include <algorithm>
+#include <memory>
+
+#include "cli/child.hpp"
+#include "cli/command.hpp"
+#include "cli/jobs.hpp"
+#include "report/run_report.hpp"
+
+namespace tailwave {
+namespace {
+
+struct RunOptions {
+  std::vector<std::string> workloads;
+  std::vector<std::string> parameters;
+  std::vector<std::string> connections;
+  int device = 0;
+  PlanOptions plan;
+  OutputOptions output;
+};
+
+int run_command(const RunOptions& options, const std::string& command_line) {
+  std::vector<WorkloadInfo> workloads;
+  for (const std::string& name : options.workloads) {
+    if (std::ranges::count(workloads, name, &WorkloadInfo::name) == 0) {
+      workloads.push_back(builtin_workload(name));
+    }
+  }
+  const std::vector<Job> jobs =
+      make_jobs(workloads, options.parameters, options.plan, options.connections);
+  Run run = begin_run(options.plan, command_line);
+  OutputFolder folder(options.output);
+
+  const Interruption interruption;
+  measure_jobs(jobs, options.device, run);
+  if (!run.experiments.empty()) {
+    folder.publish(render_run(run));
+  }
+  if (Interruption::signal() != 0) {
+    return exit_by_signal + Interruption::signal();
+  }
+  return run_failed(run) ? exit_run_failure : exit_done;
+}
+
+}  // namespace
+
+void add_run(CLI::App& app, Invocation& invocation) {
+  CLI::App& command = *app.add_subcommand("run", "Time workloads serially and on K streams");
+  const auto options = std::make_shared<RunOptions>();
+  command
+      .add_option("workload", options->workloads, "See 'tailwave list'. None: the default suite")
+      ->type_name("NAME");
+  add_list_option(command, "-p,--param", options->parameters,
+                  "A parameter's values: n=1M,10M or waves=0.1:4:+0.1")
+      ->type_name("NAME=LIST");
+  add_plan_options(command, options->plan);
+  add_list_option(command, "--connections", options->connections,
+                  "Hardware queues, 1 to 32 (default: the environment's)");
+  command.add_option("--device", options->device, "The GPU's CUDA ordinal")
+      ->check(CLI::Range(0, 1023))
+      ->capture_default_str();
+  add_output_options(command, options->output);
+  command.footer(
+      "Examples:\n"
+      "  tailwave run sort -p n=1M,10M --tasks 4 --streams 1,2,4 -o out\n"
+      "  tailwave run sort -p sizes=1M/2M/5M/10M\n"
+      "  tailwave run spin -p waves=0.1:4:+0.1 --streams 4 --launch gated");
+  command.callback([options, &invocation] {
+    invocation.exit_status = run_command(*options, invocation.command_line);
+  });
+}
+
+}  // namespace tailwave

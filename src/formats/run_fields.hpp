@@ -1,0 +1,175 @@
+#pragma once
+
+#include <concepts>
+#include <type_traits>
+
+#include "tailwave/result.hpp"
+
+// The layout of run.json. Each function names a value's members once, for reading and for writing:
+// `field(key, member)`. docs/formats.md describes the result.
+namespace tailwave {
+
+template <>
+inline constexpr auto enum_names<StreamKind> =
+    std::to_array<std::string_view>({"unknown", "legacy-default", "blocking", "non-blocking"});
+template <>
+inline constexpr auto enum_names<OpKind> = std::to_array<std::string_view>(
+    {"kernel", "upload", "download", "device-copy", "memset", "graph"});
+template <>
+inline constexpr auto enum_names<CallKind> = std::to_array<std::string_view>(
+    {"other", "launch", "graph-launch", "copy-async", "copy-blocking", "memset", "device-sync",
+     "stream-sync", "event-sync", "event-record", "stream-wait", "allocate", "release",
+     "lazy-load"});
+
+/// `T` or `const T`.
+template <class Value, class T>
+concept Is = std::same_as<std::remove_const_t<Value>, T>;
+
+/// There are so many of these that they are stored as arrays of their members, without keys.
+template <class T>
+concept Positional = Is<T, Op> || Is<T, Call> || Is<T, Range> || Is<T, Stream> || Is<T, Thread> ||
+                     Is<T, Shape> || Is<T, Argument>;
+
+void fields(Is<Argument> auto& v, auto&& field) {
+  field("name", v.name);
+  field("value", v.value);
+}
+
+void fields(Is<OccupancyLimits> auto& v, auto&& field) {
+  field("compute_major", v.compute_major);
+  field("compute_minor", v.compute_minor);
+  field("sms", v.sms);
+  field("threads_per_sm", v.threads_per_sm);
+  field("threads_per_block", v.threads_per_block);
+  field("registers_per_sm", v.registers_per_sm);
+  field("registers_per_block", v.registers_per_block);
+  field("shared_per_sm", v.shared_per_sm);
+  field("shared_per_block", v.shared_per_block);
+  field("shared_per_block_optin", v.shared_per_block_optin);
+  field("shared_reserved_per_block", v.shared_reserved_per_block);
+}
+
+void fields(Is<Device> auto& v, auto&& field) {
+  field("ordinal", v.ordinal);
+  field("name", v.name);
+  field("limits", v.limits);
+  field("memory_bytes", v.memory_bytes);
+  field("l2_bytes", v.l2_bytes);
+  field("copy_engines", v.copy_engines);
+}
+
+void fields(Is<Shape> auto& v, auto&& field) {
+  field("name", v.name);
+  field("grid", v.grid);
+  field("block", v.block);
+  field("registers", v.registers);
+  field("shared_bytes", v.shared_bytes);
+  field("carveout_percent", v.carveout_percent);
+  field("cluster_size", v.cluster_size);
+  field("max_active_clusters", v.max_active_clusters);
+}
+
+void fields(Is<Stream> auto& v, auto&& field) {
+  field("process", v.process);
+  field("context", v.context);
+  field("id", v.id);
+  field("device", v.device);
+  field("kind", v.kind);
+}
+
+void fields(Is<Thread> auto& v, auto&& field) {
+  field("process", v.process);
+  field("id", v.id);
+}
+
+void fields(Is<Op> auto& v, auto&& field) {
+  field("start", v.start);
+  field("end", v.end);
+  field("kind", v.kind);
+  field("stream", v.stream);
+  field("shape", v.shape);
+  field("call", v.call);
+  field("channel", v.channel);
+  field("pageable", v.pageable);
+}
+
+void fields(Is<Call> auto& v, auto&& field) {
+  field("start", v.start);
+  field("end", v.end);
+  field("kind", v.kind);
+  field("name", v.name);
+  field("thread", v.thread);
+  field("stream", v.stream);
+  field("event", v.event);
+}
+
+/// The device is the run's, and a run has no ranges.
+void fields(Is<Trace> auto& v, auto&& field) {
+  field("names", v.names);
+  field("shapes", v.shapes);
+  field("streams", v.streams);
+  field("threads", v.threads);
+  field("ops", v.ops);
+  field("calls", v.calls);
+}
+
+void fields(Is<Schedule> auto& v, auto&& field) {
+  field("launch", v.launch);
+  field("streams", v.streams);
+  field("order", v.order);
+}
+
+/// Its records are stored at the end of the file.
+void fields(Is<Row> auto& v, auto&& field) {
+  fields(v.schedule, field);
+  field("status", v.status);
+  field("reason", v.reason);
+  field("nondeterministic", v.nondeterministic);
+  field("stream_of_task", v.stream_of_task);
+  field("graph_build_ns", v.graph_build_ns);
+  field("traced_ns", v.traced_ns);
+  field("traced_iterations", v.traced_iterations);
+  field("no_records", v.no_records);
+  field("samples_ns", v.samples);
+}
+
+/// The plan's schedules are those of the rows.
+void fields(Is<Experiment> auto& v, auto&& field) {
+  field("workload", v.workload);
+  field("params", v.arguments.values);
+  field("tasks", v.plan.tasks);
+  field("cache", v.plan.cache);
+  field("iterations", v.plan.iterations);
+  field("connections", v.connections);
+  field("precision", v.plan.sampling.precision);
+  field("max_seconds", v.plan.sampling.max_seconds);
+  field("trace", v.plan.trace);
+  field("foreign_share", v.foreign_share);
+  field("scratch_bytes", v.scratch_bytes);
+  field("rows", v.rows);
+}
+
+void fields(Is<Environment> auto& v, auto&& field) {
+  field("device", v.device);
+  field("gpu_uuid", v.gpu_uuid);
+  field("driver", v.driver);
+  field("driver_cuda", v.driver_cuda);
+  field("toolkit_cuda", v.toolkit_cuda);
+  field("power_limit_watts", v.power_limit_watts);
+  field("cpu", v.cpu);
+  field("settings", v.settings.values);
+}
+
+void fields(Is<Run> auto& v, auto&& field) {
+  field("id", v.id);
+  field("label", v.label);
+  field("date", v.date);
+  field("command", v.command);
+  field("tailwave", v.version);
+  field("min_gain", v.min_gain);
+  field("stopped", v.stopped);
+  field("environment", v.environment);
+  field("experiments", v.experiments);
+}
+
+}  // namespace tailwave

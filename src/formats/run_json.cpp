@@ -1,0 +1,155 @@
+#include "formats/run_json.hpp"
+
+#include <rapidjson/error/en.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+#include "formats/json_reader.hpp"
+#include "formats/json_writer.hpp"
+
+namespace tailwave {
+namespace {
+
+using json::require;
+
+constexpr const char* format_name = "tailwave-run";
+constexpr Ns longest_ns = Ns{1} << 50;
+
+bool within(Index index, const auto& values) { return index < values.size(); }
+
+bool sound_times(const auto& intervals) {
+  return std::ranges::is_sorted(intervals, {}, [](const auto& each) { return each.start; }) &&
+         std::ranges::all_of(intervals, [](const auto& each) {
+           return each.start >= 0 && each.end >= each.start && each.end < longest_ns;
+         });
+}
+
+void check_records(const Trace& trace) {
+  require(!trace.ops.empty() && sound_times(trace.ops), "ops", "has impossible times");
+  require(sound_times(trace.calls), "calls", "has impossible times");
+  for (const Shape& shape : trace.shapes) {
+    require(within(shape.name, trace.names), "shapes", "refers to a missing name");
+  }
+  for (const Op& op : trace.ops) {
+    require(
+        within(op.stream, trace.streams) &&
+            (op.kind == OpKind::kernel ? within(op.shape, trace.shapes) : op.shape == no_index) &&
+            (op.call == no_index || within(op.call, trace.calls)),
+        "ops", "refers to something missing");
+  }
+  for (const Call& call : trace.calls) {
+    require(within(call.name, trace.names) && within(call.thread, trace.threads) &&
+                (call.stream == no_index || within(call.stream, trace.streams)),
+            "calls", "refers to something missing");
+  }
+}
+
+void check_row(const Row& row, const Experiment& experiment) {
+  require(row.schedule.streams >= 1, "streams", "is not positive");
+  require(row.ok() == !row.samples.empty() &&
+              std::ranges::all_of(row.samples, [](Ns ns) { return ns > 0 && ns < longest_ns; }),
+          "samples_ns", "is empty or has impossible times");
+  require(!row.ok() || (std::cmp_equal(row.stream_of_task.size(), experiment.plan.tasks) &&
+                        std::cmp_equal(experiment.scratch_bytes.size(), experiment.plan.tasks)),
+          "tasks", "does not match the lists of tasks");
+  if (row.records) {
+    require(row.traced_iterations >= 1, "traced_iterations", "is not positive");
+    check_records(*row.records);
+  }
+}
+
+/// Restores what the file does not repeat, and checks what the analysis relies on.
+void complete(Run& run, std::vector<std::optional<Trace>> records) {
+  auto next = records.begin();
+  for (Experiment& experiment : run.experiments) {
+    require(experiment.plan.tasks >= 1, "tasks", "is not positive");
+    require(experiment.plan.iterations >= 1, "iterations", "is not positive");
+    for (Row& row : experiment.rows) {
+      require(next != records.end(), "records", "has fewer entries than there are rows");
+      row.records = std::move(*next++);
+      if (row.records) {
+        row.records->devices = {run.environment.device};
+      }
+      check_row(row, experiment);
+      experiment.plan.schedules.push_back(row.schedule);
+    }
+  }
+}
+
+}  // namespace
+
+std::string to_json(const Run& run) {
+  JsonWriter json;
+  json.object([&] {
+    json.member("format", format_name);
+    json.member("version", run_format_version);
+    fields(run, [&](const char* key, const auto& part) { json.member(key, part); });
+    // Last, because they are most of the file, and a reader of times alone can stop before them.
+    json.member("records", [&] {
+      json.array([&] {
+        for (const Experiment& experiment : run.experiments) {
+          for (const Row& row : experiment.rows) {
+            json.write(row.records);
+          }
+        }
+      });
+    });
+  });
+  return json.line();
+}
+
+Run parse_run(std::string_view text) {
+  rapidjson::Document document;
+  document.Parse<rapidjson::kParseIterativeFlag | rapidjson::kParseFullPrecisionFlag>(text.data(),
+                                                                                      text.size());
+  if (document.HasParseError()) {
+    throw InputError(fmt::format("it is damaged, or not JSON in UTF-8, at byte {}: {}",
+                                 document.GetErrorOffset(),
+                                 rapidjson::GetParseError_En(document.GetParseError())));
+  }
+  if (!document.IsObject() || !document.HasMember("format") || document["format"] != format_name) {
+    throw InputError("it is not a tailwave run. For a trace, use tailwave analyze");
+  }
+  int version = 0;
+  json::read(json::member(document, "version"), "version", version);
+  if (version > run_format_version) {
+    throw InputError(
+        fmt::format("it has format version {}, and this tailwave reads up to {}. Update tailwave",
+                    version, run_format_version));
+  }
+  try {
+    Run run;
+    std::vector<std::optional<Trace>> records;
+    json::read(document, "run", run);
+    json::read(json::member(document, "records"), "records", records);
+    complete(run, std::move(records));
+    return run;
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("it is damaged: {}", error.what()));
+  }
+}
+
+Run read_run(const std::filesystem::path& path) {
+  std::error_code ignored;
+  const std::filesystem::path file = is_directory(path, ignored) ? path / "run.json" : path;
+  try {
+    if (file.extension() == ".csv" || file.extension() == ".md") {
+      throw InputError(fmt::format("it does not hold the samples. Use {}",
+                                   (file.parent_path() / "run.json").string()));
+    }
+    const std::ifstream stream(file, std::ios::binary);
+    if (!stream) {
+      throw InputError(std::strerror(errno));
+    }
+    std::ostringstream text;
+    text << stream.rdbuf();
+    return parse_run(text.view());
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("cannot read {}: {}", file.string(), error.what()));
+  }
+}
+
+}  // namespace tailwave

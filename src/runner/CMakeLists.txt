@@ -1,0 +1,11 @@
+tailwave_library(tailwave_runner
+  disturbance.cu
+  environment.cpp
+  gate.cu
+  graph.cpp
+  runner.cpp
+  sampler.cpp
+  streams.cpp
+  tracing.cpp
+  trial.cpp)
+target_link_libraries(tailwave_runner PUBLIC tailwave_analysis tailwave_cupti CUDA::cudart_static)

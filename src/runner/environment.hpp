@@ -1,0 +1,17 @@
+#pragma once
+
+#include "tailwave/result.hpp"
+
+namespace tailwave {
+
+/// Makes the device current. Throws RunError that says what to do if there is no usable GPU or
+/// driver, and InputError if there is no such device.
+void select_device(int ordinal);
+
+/// Of the current device and this process.
+Environment describe_environment();
+
+/// The hardware queues that this process's streams share.
+int connections_in_use();
+
+}  // namespace tailwave

@@ -1,0 +1,44 @@
+#include "runner/gate.hpp"
+#include "runner/streams.hpp"
+#include "tailwave/global_timer.cuh"
+
+namespace tailwave {
+namespace {
+
+__global__ void tailwave_gate(volatile Gate::Flags* flags, Ns timeout_ns) {
+  const Ns start = global_timer_ns();
+  while (flags->open == 0) {
+    if (global_timer_ns() - start > timeout_ns) {
+      flags->timed_out = 1;
+      return;
+    }
+  }
+}
+
+}  // namespace
+
+Gate::Gate()
+    : flags_(1), start_(make_event(cudaEventDefault)), end_(make_event(cudaEventDefault)) {}
+
+std::optional<Ns> Gate::time(cudaStream_t stream, Ns timeout_ns,
+                             const std::function<void()>& enqueue) {
+  volatile Flags* const flags = flags_.data();
+  flags->open = 0;
+  flags->timed_out = 0;
+  tailwave_gate<<<1, 1, 0, stream>>>(flags, timeout_ns);
+  try {
+    check(cudaGetLastError());
+    check(cudaEventRecord(start_.get(), stream));
+    enqueue();
+    check(cudaEventRecord(end_.get(), stream));
+  } catch (...) {
+    flags->open = 1;
+    cudaStreamSynchronize(stream);
+    throw;
+  }
+  flags->open = 1;
+  check(cudaStreamSynchronize(stream));
+  return flags->timed_out != 0 ? std::nullopt : std::optional(elapsed_ns(start_, end_));
+}
+
+}  // namespace tailwave

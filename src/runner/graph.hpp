@@ -1,0 +1,15 @@
+#pragma once
+
+#include <functional>
+
+#include "tailwave/cuda.hpp"
+
+namespace tailwave {
+
+/// Captures what `enqueue` puts on `origin` and on streams forked from it. If that throws, the
+/// streams are left fit for use.
+OwnedGraph capture_graph(cudaStream_t origin, const std::function<void()>& enqueue);
+
+OwnedGraphExec instantiate(const OwnedGraph& graph);
+
+}  // namespace tailwave

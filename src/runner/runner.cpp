@@ -1,0 +1,168 @@
+#include "runner/runner.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "runner/sampler.hpp"
+#include "runner/tracing.hpp"
+#include "runner/trial.hpp"
+
+namespace tailwave {
+namespace {
+
+constexpr std::string_view gate_timed_out =
+    "the gate timed out: the work synchronizes, or overfills the launch queue (about 1,000 "
+    "operations)";
+
+/// Shorter samples are shaped by whatever ran before them, unless their own schedule did.
+constexpr Ns primed_below_ns = 2'000'000;
+
+struct Contender {
+  Row* row;
+  Trial trial;
+};
+
+void reject(Row& row, Status status, std::string_view reason) {
+  row.status = status;
+  row.reason = reason;
+}
+
+/// Each task's length on its own: the shortest of three runs, of which the first loads kernels.
+std::vector<Ns> time_tasks(Rig& rig, Workload& workload, int tasks) {
+  cudaStream_t stream = rig.streams.origin();
+  const OwnedEvent start = make_event(cudaEventDefault);
+  const OwnedEvent end = make_event(cudaEventDefault);
+  std::vector<Ns> shortest(tasks, std::numeric_limits<Ns>::max());
+  for (int run = 0; run < 3; ++run) {
+    workload.reset(stream);
+    for (int task = 0; task < tasks; ++task) {
+      check(cudaEventRecord(start.get(), stream));
+      for (int step = 0; step < workload.steps(task); ++step) {
+        workload.enqueue(task, step, stream);
+      }
+      check(cudaGetLastError());
+      check(cudaEventRecord(end.get(), stream));
+      rig.streams.synchronize();
+      shortest[task] = std::min(shortest[task], elapsed_ns(start, end));
+    }
+  }
+  return shortest;
+}
+
+/// Finds out whether the workload can use the row's launch mode.
+void set_up(Trial& trial, Row& row) {
+  if (row.schedule.launch == Launch::graph) {
+    try {
+      row.graph_build_ns = trial.build_graph();
+    } catch (const std::exception& error) {
+      return reject(row, Status::unavailable,
+                    fmt::format("the work cannot be captured as a graph: {}", error.what()));
+    }
+  }
+  trial.warm_up();
+  if (row.schedule.launch == Launch::gated && !trial.fit_gate()) {
+    reject(row, Status::unavailable, gate_timed_out);
+  }
+}
+
+void verify(Rig& rig, Workload& workload, Trial& trial, Row& row) {
+  workload.spoil(rig.streams.origin());
+  trial.prepare();
+  trial.time(1);
+  const Verification result = workload.verify(rig.streams.origin());
+  row.nondeterministic = result == Verification::nondeterministic;
+  if (result == Verification::wrong) {
+    reject(row, Status::wrong, "wrong result: the output differs from the reference");
+  }
+}
+
+std::vector<Contender> enter(Rig& rig, Workload& workload, Experiment& experiment) {
+  const Plan& plan = experiment.plan;
+  const std::vector<Ns> task_ns = time_tasks(rig, workload, plan.tasks);
+  experiment.rows.assign(plan.schedules.size(), {});
+  std::vector<Contender> contenders;
+  for (std::size_t i = 0; i < plan.schedules.size(); ++i) {
+    Row& row = experiment.rows[i];
+    row.schedule = plan.schedules[i];
+    if (const std::string why = workload.obstacle(row.schedule.launch); !why.empty()) {
+      reject(row, Status::unavailable, why);
+      continue;
+    }
+    const Assignment assignment = assign_tasks(task_ns, row.schedule.streams);
+    row.stream_of_task = assignment.stream_of_task;
+    Trial trial(rig, workload, plan, row.schedule, assignment);
+    set_up(trial, row);
+    if (row.ok()) {
+      verify(rig, workload, trial, row);
+    }
+    if (row.ok()) {
+      contenders.push_back({&row, std::move(trial)});
+    }
+  }
+  return contenders;
+}
+
+/// Gated rows are compared with each other, so all break their iterations at the same points.
+void align_gates(std::vector<Contender>& contenders) {
+  int fewest = std::numeric_limits<int>::max();
+  for (const Contender& each : contenders) {
+    fewest = std::min(fewest, each.trial.unbroken_iterations());
+  }
+  for (Contender& each : contenders) {
+    if (each.row->schedule.launch == Launch::gated) {
+      each.trial.limit_unbroken_iterations(fewest);
+    }
+  }
+}
+
+void sample(std::vector<Contender>& contenders, const Plan& plan) {
+  std::vector<Measurement> measurements;
+  measurements.reserve(contenders.size());
+  for (Contender& each : contenders) {
+    measurements.emplace_back([&trial = each.trial, &plan, last = Ns{0}]() mutable {
+      if (last < primed_below_ns) {
+        trial.prepare();
+        trial.time(1);
+      }
+      trial.prepare();
+      const std::optional<Ns> time = trial.time(plan.iterations);
+      last = time.value_or(last);
+      return time;
+    });
+  }
+  std::vector<std::vector<Ns>> samples = sample_interleaved(measurements, plan.sampling);
+  for (std::size_t i = 0; i < contenders.size(); ++i) {
+    contenders[i].row->samples = std::move(samples[i]);
+    if (contenders[i].row->samples.empty()) {
+      reject(*contenders[i].row, Status::unavailable, gate_timed_out);
+    }
+  }
+}
+
+}  // namespace
+
+void measure(Rig& rig, Workload& workload, const Device& device, Experiment& experiment) {
+  std::vector<Contender> contenders = enter(rig, workload, experiment);
+  align_gates(contenders);
+  for (int task = 0; task < experiment.plan.tasks; ++task) {
+    experiment.scratch_bytes.push_back(workload.scratch_bytes(task));
+  }
+
+  // A disturbance that lasted shows both before and after. A passing one shows in the samples.
+  const double foreign_before = rig.disturbance.foreign_share(rig.streams.origin());
+  sample(contenders, experiment.plan);
+  experiment.foreign_share =
+      std::min(foreign_before, rig.disturbance.foreign_share(rig.streams.origin()));
+
+  for (auto& [row, trial] : contenders) {
+    if (row->ok() && experiment.plan.trace) {
+      record_trial(trial, device, *row);
+    } else if (row->ok()) {
+      row->no_records = "tracing was switched off";
+    }
+  }
+}
+
+}  // namespace tailwave

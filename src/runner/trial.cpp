@@ -1,0 +1,119 @@
+#include "runner/trial.hpp"
+
+#include <algorithm>
+
+#include "runner/clock.hpp"
+#include "runner/graph.hpp"
+
+namespace tailwave {
+namespace {
+
+// The longest time-out stays under a display watchdog's two seconds.
+constexpr Ns shortest_timeout_ns = 50'000'000;
+constexpr Ns longest_timeout_ns = 1'000'000'000;
+
+}  // namespace
+
+Trial::Trial(Rig& rig, Workload& workload, const Plan& plan, const Schedule& schedule,
+             const Assignment& assignment)
+    : rig_(&rig),
+      workload_(&workload),
+      launch_(schedule.launch),
+      cache_(plan.cache),
+      per_gate_(plan.iterations) {
+  // Breadth order takes one step from each stream in turn. A stream still finishes one task before
+  // it starts the next, as tasks that share its scratch memory must.
+  std::vector<std::pair<int, Step>> by_turn;
+  std::vector<int> queued(schedule.streams);
+  for (const int task : assignment.issue_order) {
+    const int stream = assignment.stream_of_task[task];
+    streams_used_ = std::max(streams_used_, stream + 1);
+    for (int step = 0; step < workload.steps(task); ++step) {
+      by_turn.emplace_back(queued[stream]++, Step{task, step, rig.streams.at(stream)});
+    }
+  }
+  if (schedule.order == Order::breadth) {
+    std::ranges::stable_sort(by_turn, {}, &std::pair<int, Step>::first);
+  }
+  for (const auto& [turn, step] : by_turn) {
+    steps_.push_back(step);
+  }
+}
+
+void Trial::enqueue(int iterations) {
+  for (int i = 0; i < iterations; ++i) {
+    if (graph_) {
+      check(cudaGraphLaunch(graph_.get(), rig_->streams.origin()));
+      continue;
+    }
+    rig_->streams.fork(streams_used_);
+    for (const Step& step : steps_) {
+      workload_->enqueue(step.task, step.step, step.stream);
+    }
+    rig_->streams.join(streams_used_);
+  }
+  check(cudaGetLastError());
+}
+
+Ns Trial::build_graph() {
+  return wall_ns([&] {
+    graph_ = instantiate(capture_graph(rig_->streams.origin(), [&] { enqueue(1); }));
+    check(cudaGraphUpload(graph_.get(), rig_->streams.origin()));
+    rig_->streams.synchronize();
+  });
+}
+
+void Trial::warm_up() {
+  prepare();
+  enqueue_ns_ = wall_ns([&] { enqueue(1); });
+  rig_->streams.synchronize();
+}
+
+void Trial::prepare() {
+  workload_->reset(rig_->streams.origin());
+  if (cache_ == Cache::flushed) {
+    rig_->flush_cache();
+  }
+  rig_->streams.synchronize();
+}
+
+std::optional<Ns> Trial::time(int iterations) {
+  if (launch_ != Launch::gated) {
+    return wall_ns([&] {
+      enqueue(iterations);
+      rig_->streams.synchronize();
+    });
+  }
+  Ns total = 0;
+  for (int done = 0; done < iterations; done += per_gate_) {
+    const std::optional<Ns> part = time_gated(std::min(per_gate_, iterations - done));
+    if (!part) {
+      return std::nullopt;
+    }
+    total += *part;
+  }
+  return total;
+}
+
+std::optional<Ns> Trial::time_gated(int iterations) {
+  const Ns timeout_ns =
+      std::clamp(10 * enqueue_ns_ * iterations, shortest_timeout_ns, longest_timeout_ns);
+  return rig_->gate.time(rig_->streams.origin(), timeout_ns, [&] { enqueue(iterations); });
+}
+
+bool Trial::fit_gate() {
+  // No queue holds more, so larger counts would only cost a time-out each.
+  per_gate_ = std::min(per_gate_, std::max(1, 512 / std::max(1, static_cast<int>(steps_.size()))));
+  // One iteration gets a second try, in case the host was merely descheduled.
+  for (int tries_at_one = 2; tries_at_one > 0;) {
+    prepare();
+    if (time_gated(per_gate_)) {
+      return true;
+    }
+    tries_at_one -= per_gate_ == 1 ? 1 : 0;
+    per_gate_ = std::max(1, per_gate_ / 2);
+  }
+  return false;
+}
+
+}  // namespace tailwave

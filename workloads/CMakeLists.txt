@@ -1,0 +1,11 @@
+tailwave_library(tailwave_workloads
+  builtin.cpp
+  fma.cu
+  grid.cpp
+  pipeline.cu
+  sort.cu
+  spin.cu
+  sums.cu
+  thrust_sort.cu
+  triad.cu)
+target_link_libraries(tailwave_workloads PUBLIC tailwave_base CUDA::cudart_static)
