@@ -31,20 +31,25 @@ void set_gpu_work(bool on) {
   }
 }
 
-/// Asks the loaded library for its functions, which may be newer than the headers.
-void select_calls(CUpti_CallbackDomain domain,
-                  CUptiResult (*select)(CUpti_CallbackId, std::uint8_t), bool on) {
+/// Leaves out the calls that explain nothing. The loaded library is asked for its functions, as it
+/// may be newer than the headers.
+void set_api(CUpti_ActivityKind kind, CUpti_CallbackDomain domain,
+             CUptiResult (*select)(CUpti_CallbackId, std::uint8_t), bool on) {
+  // Selecting calls without their kind gives no records, whatever the documentation says.
+  set_kind(kind, on);
   const char* name = nullptr;
-  for (CUpti_CallbackId id = 1; cuptiGetCallbackName(domain, id, &name) == CUPTI_SUCCESS; ++id) {
-    if (name != nullptr && call_kind(name) != CallKind::other) {
-      check(select(id, on ? 1 : 0));
+  for (CUpti_CallbackId id = 1; on && cuptiGetCallbackName(domain, id, &name) == CUPTI_SUCCESS;
+       ++id) {
+    if (name != nullptr && call_kind(name) == CallKind::other) {
+      select(id, 0);
     }
   }
 }
 
 void set_calls(bool on) {
-  select_calls(CUPTI_CB_DOMAIN_RUNTIME_API, cuptiActivityEnableRuntimeApi, on);
-  select_calls(CUPTI_CB_DOMAIN_DRIVER_API, cuptiActivityEnableDriverApi, on);
+  set_api(CUPTI_ACTIVITY_KIND_RUNTIME, CUPTI_CB_DOMAIN_RUNTIME_API, cuptiActivityEnableRuntimeApi,
+          on);
+  set_api(CUPTI_ACTIVITY_KIND_DRIVER, CUPTI_CB_DOMAIN_DRIVER_API, cuptiActivityEnableDriverApi, on);
   set_kind(CUPTI_ACTIVITY_KIND_SYNCHRONIZATION, on);
   // CUDA 12.8 always takes device timestamps of events, which makes streams wait for each other.
   constexpr std::uint32_t cupti_12_8 = 26;

@@ -26,12 +26,25 @@ tailwave_test(analyze-tests
   base/kernel_name_test.cpp)
 
 tailwave_test(core-tests
+  analysis/assignment_test.cpp
+  analysis/gain_test.cpp
   analysis/overlap_test.cpp
+  analysis/statistics_test.cpp
+  analysis/verdict_test.cpp
   analysis/waves_test.cpp
+  base/quantity_test.cpp
   base/text_test.cpp
   base/trace_builder_test.cpp
   cli/output_folder_test.cpp
   report/writers_test.cpp)
+
+tailwave_test(run-tests
+  cli/run_usage_test.cpp
+  cupti/decoder_test.cpp
+  formats/run_json_test.cpp
+  report/run_report_test.cpp
+  runner/repetitions_test.cpp
+  runner/sampler_test.cpp)
 
 # These need no file of the source tree, so that they can be packed and run elsewhere.
 tailwave_test(gpu-tests

@@ -43,6 +43,7 @@ struct Experiment {
   Plan plan;
   int connections = 0;
   std::vector<Row> rows;                    ///< One for each schedule of the plan.
+  std::vector<Ns> task_ns;                  ///< Each task's length on its own.
   std::vector<std::int64_t> scratch_bytes;  ///< One for each task.
   double foreign_share = 0;  ///< The share of the GPU's time that other processes took.
 

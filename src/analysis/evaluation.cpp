@@ -9,14 +9,18 @@ const Row* Evaluation::showcase(Launch launch) const {
       return like;
     }
   }
-  const Row* fastest = nullptr;
+  return fastest(launch);
+}
+
+const Row* Evaluation::fastest(Launch launch) const {
+  const Row* best = nullptr;
   for (const Row& row : experiment->rows) {
     if (row.ok() && row.schedule.launch == launch && row.schedule.streams > 1 &&
-        (fastest == nullptr || of(row).time->value < of(*fastest).time->value)) {
-      fastest = &row;
+        (best == nullptr || of(row).time->value < of(*best).time->value)) {
+      best = &row;
     }
   }
-  return fastest;
+  return best;
 }
 
 std::vector<Evaluation> evaluate(const Run& run) {
@@ -29,6 +33,21 @@ std::vector<Evaluation> evaluate(const Run& run) {
     }
   }
   return evaluations;
+}
+
+std::vector<Finding> live_findings(const Evaluation& evaluation) {
+  const Row* live = evaluation.showcase(Launch::live);
+  if (live == nullptr || !live->records) {
+    return {};
+  }
+  std::vector<Finding> findings = find_causes(*live->records);
+  const Row* gated =
+      evaluation.experiment->find({Launch::gated, live->schedule.streams, live->schedule.order});
+  if (gated != nullptr &&
+      evaluation.of(*live).time->value < 1.1 * evaluation.of(*gated).time->value) {
+    std::erase_if(findings, [](const Finding& each) { return each.cause == Cause::launch_bound; });
+  }
+  return findings;
 }
 
 }  // namespace tailwave

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "analysis/causes.hpp"
 #include "analysis/row_figures.hpp"
 #include "analysis/verdict.hpp"
 
@@ -15,11 +16,18 @@ struct Evaluation {
 
   const RowFigures& of(const Row& row) const { return figures[&row - experiment->rows.data()]; }
 
+  /// The fastest several-stream row of this launch mode.
+  const Row* fastest(Launch launch) const;
+
   /// The several-stream row of this launch mode that best shows the verdict: the one with the
   /// chosen streams and order, or else the fastest.
   const Row* showcase(Launch launch) const;
 };
 
 std::vector<Evaluation> evaluate(const Run& run);
+
+/// What kept the showcased `live` row's streams from overlapping more. Tracing slows the host, so
+/// `launch-bound` is named only where the untraced times bear it out.
+std::vector<Finding> live_findings(const Evaluation& evaluation);
 
 }  // namespace tailwave

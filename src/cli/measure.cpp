@@ -10,59 +10,25 @@
 #include "cli/child.hpp"
 #include "formats/progress.hpp"
 #include "runner/environment.hpp"
-#include "runner/runner.hpp"
+#include "runner/timing.hpp"
+#include "runner/tracing.hpp"
 
 namespace tailwave {
 namespace {
 
-int streams_needed(std::span<const Job> jobs) {
-  int most = 1;
-  for (const Job& job : jobs) {
-    for (const Schedule& schedule : job.experiment.plan.schedules) {
-      most = std::max(most, schedule.streams);
-    }
-  }
-  return most;
-}
+/// Timing a job, or tracing it. A process does all of its timing first, because CUPTI leaves
+/// launches slower for good.
+struct Pass {
+  std::size_t job = 0;
+  bool traces = false;
+};
 
-Experiment carry_out(const Job& job, Rig& rig, const Device& device) {
-  Experiment experiment = job.experiment;
-  experiment.connections = connections_in_use();
-  try {
-    const auto workload =
-        job.workload->create({experiment.arguments, experiment.plan.tasks, rig.streams.origin()});
-    check(cudaDeviceSynchronize());
-    measure(rig, *workload, device, experiment);
-  } catch (const DoesNotFit& error) {
-    experiment.fail(Status::does_not_fit, error.what());
-  } catch (const std::bad_alloc&) {
-    cudaGetLastError();
-    experiment.fail(Status::does_not_fit, "does not fit in memory");
-  } catch (const std::exception& error) {
-    experiment.fail(Status::failed, fmt::format("failed: {}", error.what()));
+void note_failure(Experiment& experiment, const Pass& pass, Status status, const std::string& why) {
+  if (!pass.traces) {
+    return experiment.fail(status, why);
   }
-  return experiment;
-}
-
-/// In the child. Sends the environment, then each experiment, and stops after one that failed.
-void work_through(std::span<const Job> jobs, int device, int pipe) {
-  try {
-    if (const int connections = jobs.front().experiment.connections; connections > 0) {
-      setenv("CUDA_DEVICE_MAX_CONNECTIONS", std::to_string(connections).c_str(), 1);
-    }
-    select_device(device);
-    Run part{.environment = describe_environment()};
-    Rig rig(streams_needed(jobs));
-    send_part(pipe, part);
-    for (const Job& job : jobs) {
-      part.experiments = {carry_out(job, rig, part.environment.device)};
-      send_part(pipe, part);
-      if (part.experiments[0].any(Status::failed)) {
-        return;
-      }
-    }
-  } catch (const std::exception& error) {
-    send_error(pipe, error);
+  for (Row& row : experiment.rows) {
+    row.no_records = row.records ? "" : "tracing " + why;
   }
 }
 
@@ -72,52 +38,147 @@ void show_progress(std::string_view text) {
   }
 }
 
-/// Measures at least one more of the jobs, unless it is interrupted or throws.
-void measure_some(std::span<const Job> all, int device, Run& run) {
-  const std::span<const Job> rest = all.subspan(run.experiments.size());
-  const std::span<const Job> batch(rest.begin(), std::ranges::find_if(rest, [&](const Job& job) {
-                                     return job.experiment.connections !=
-                                            rest[0].experiment.connections;
-                                   }));
-  Child child([&](int pipe) { work_through(batch, device, pipe); });
-  const std::optional<std::string> greeting = child.read_line();
-  if (!greeting) {
-    if (Interruption::signal() == 0) {
+class Sweep {
+ public:
+  Sweep(std::span<const Job> jobs, int device, Run& run)
+      : jobs_(jobs), device_(device), run_(&run) {}
+
+  /// Measures the next jobs that have the same connections.
+  void measure_batch() {
+    const std::size_t first = run_->experiments.size();
+    connections_ = jobs_[first].experiment.connections;
+    std::vector<Pass> passes;
+    for (const bool traces : {false, true}) {
+      for (std::size_t job = first;
+           job < jobs_.size() && jobs_[job].experiment.connections == connections_; ++job) {
+        if (!traces || jobs_[job].experiment.plan.trace) {
+          passes.push_back({job, traces});
+        }
+      }
+    }
+    for (std::span<const Pass> rest = passes; !rest.empty() && Interruption::signal() == 0;) {
+      rest = rest.subspan(follow_child(rest));
+    }
+  }
+
+ private:
+  /// The experiment as it stands before the pass.
+  Experiment& begin(const Pass& pass) {
+    if (!pass.traces) {
+      run_->experiments.push_back(jobs_[pass.job].experiment);
+      run_->experiments.back().connections = connections_ > 0 ? connections_ : connections_in_use();
+    }
+    return run_->experiments.at(pass.job);
+  }
+
+  /// Returns how many of the passes it got through.
+  std::size_t follow_child(std::span<const Pass> passes) {
+    Child child([&](int pipe) { work_through(passes, pipe); });
+    std::optional<std::string> line = child.read_line();
+    if (!line && Interruption::signal() == 0) {
       throw RunError("starting CUDA ended with " + child.ending());
     }
-    return;
-  }
-  Environment environment = receive_part(*greeting).environment;
-  if (run.experiments.empty()) {
-    run.environment = std::move(environment);
-  }
-  for (const Job& job : batch) {
-    show_progress(fmt::format("{}/{} {} {}", run.experiments.size() + 1, all.size(),
-                              job.experiment.workload, job.experiment.arguments.joined(" ")));
-    const std::optional<std::string> line = child.read_line();
-    if (line) {
-      run.experiments.push_back(std::move(receive_part(*line).experiments.at(0)));
-    } else if (Interruption::signal() == 0) {
-      Experiment& lost = run.experiments.emplace_back(job.experiment);
-      lost.connections = lost.connections > 0 ? lost.connections : connections_in_use();
-      lost.fail(Status::failed, "failed: the measuring process ended with " + child.ending());
+    if (const Run greeting = line ? receive_part(*line) : Run(); run_->experiments.empty()) {
+      run_->environment = greeting.environment;
     }
-    if (Interruption::signal() != 0 || run.experiments.back().any(Status::failed)) {
-      return;
+    for (std::size_t done = 0; done < passes.size(); ++done) {
+      const Pass& pass = passes[done];
+      const Experiment& job = jobs_[pass.job].experiment;
+      show_progress(fmt::format("{} {}/{}: {} {}", pass.traces ? "Tracing" : "Timing", pass.job + 1,
+                                jobs_.size(), job.workload, job.arguments.joined(" ")));
+      line = child.read_line();
+      if (!line && Interruption::signal() != 0) {
+        return done;
+      }
+      if (!line) {
+        note_failure(begin(pass), pass, Status::failed,
+                     "failed: the process ended with " + child.ending());
+        return done + 1;
+      }
+      Run part = receive_part(*line);
+      begin(pass) = std::move(part.experiments.at(0));
+      if (!part.stopped.empty()) {
+        return done + 1;
+      }
+    }
+    child.ending();
+    return passes.size();
+  }
+
+  /// In the child: sends the environment, then the experiment after each pass.
+  void work_through(std::span<const Pass> passes, int pipe) {
+    try {
+      if (connections_ > 0) {
+        setenv("CUDA_DEVICE_MAX_CONNECTIONS", std::to_string(connections_).c_str(), 1);
+      }
+      select_device(device_);
+      Run part{.environment = describe_environment()};
+      Rig rig(streams_needed());
+      send_part(pipe, part);
+      for (const Pass& pass : passes) {
+        Experiment& experiment = begin(pass);
+        part.stopped = carry_out(pass, rig, part.environment.device, experiment);
+        part.experiments = {experiment};
+        send_part(pipe, part);
+        if (!part.stopped.empty()) {
+          return;
+        }
+      }
+    } catch (const std::exception& error) {
+      send_error(pipe, error);
     }
   }
-  child.ending();
-}
+
+  /// Returns the failure, if there was one after which the context cannot be trusted.
+  std::string carry_out(const Pass& pass, Rig& rig, const Device& device,
+                        Experiment& experiment) const {
+    if (pass.traces && !experiment.any(Status::ok)) {
+      return {};
+    }
+    try {
+      const auto workload = jobs_[pass.job].workload->create(
+          {experiment.arguments, experiment.plan.tasks, rig.streams.origin()});
+      check(cudaDeviceSynchronize());
+      pass.traces ? trace_schedules(rig, *workload, device, experiment)
+                  : time_schedules(rig, *workload, experiment);
+    } catch (const DoesNotFit& error) {
+      note_failure(experiment, pass, Status::does_not_fit, error.what());
+    } catch (const std::bad_alloc&) {
+      cudaGetLastError();
+      note_failure(experiment, pass, Status::does_not_fit, "does not fit in memory");
+    } catch (const std::exception& error) {
+      std::string why = fmt::format("failed: {}", error.what());
+      note_failure(experiment, pass, Status::failed, why);
+      return why;
+    }
+    return {};
+  }
+
+  int streams_needed() const {
+    int most = 1;
+    for (const Job& job : jobs_) {
+      most = std::max(
+          most, std::ranges::max(job.experiment.plan.schedules, {}, &Schedule::streams).streams);
+    }
+    return most;
+  }
+
+  std::span<const Job> jobs_;
+  int device_;
+  Run* run_;
+  int connections_ = 0;
+};
 
 }  // namespace
 
 void measure_jobs(std::span<const Job> jobs, int device, Run& run) {
   try {
+    Sweep sweep(jobs, device, run);
     while (run.experiments.size() < jobs.size() && Interruption::signal() == 0) {
-      measure_some(jobs, device, run);
+      sweep.measure_batch();
     }
-    if (run.experiments.size() < jobs.size()) {
-      run.stopped = fmt::format("it was interrupted after {} of {} experiments",
+    if (Interruption::signal() != 0) {
+      run.stopped = fmt::format("it was interrupted after timing {} of {} experiments",
                                 run.experiments.size(), jobs.size());
     }
   } catch (const std::exception& error) {

@@ -145,6 +145,7 @@ void fields(Is<Experiment> auto& v, auto&& field) {
   field("max_seconds", v.plan.sampling.max_seconds);
   field("trace", v.plan.trace);
   field("foreign_share", v.foreign_share);
+  field("task_ns", v.task_ns);
   field("scratch_bytes", v.scratch_bytes);
   field("rows", v.rows);
 }

@@ -90,8 +90,8 @@ void draw_axes(Svg& svg, const Chart& chart, const Scale& x, const Scale& y) {
   svg.text({(left + right) / 2, bottom + 38}, chart.x.label, Anchor::middle, muted_colour);
 }
 
-void draw_series(Svg& svg, const Series& series, std::string_view colour, const Scale& x,
-                 const Scale& y) {
+void draw_series(Svg& svg, const Series& series, std::string_view colour, double radius,
+                 const Scale& x, const Scale& y) {
   using enum Series::Look;
   std::vector<Point> pixels;
   for (const Point& point : series.points) {
@@ -104,7 +104,7 @@ void draw_series(Svg& svg, const Series& series, std::string_view colour, const 
   }
   if (series.look == dots || series.look == joined_dots) {
     for (const Point& pixel : pixels) {
-      svg.dot(pixel, colour);
+      svg.dot(pixel, radius, colour);
     }
   }
 }
@@ -131,7 +131,9 @@ std::string to_svg(const Chart& chart) {
   for (const Series& series : chart.series) {
     const std::string_view colour =
         series.look == Series::Look::model ? muted_colour : series_colour(coloured++);
-    draw_series(svg, series, colour, x, y);
+    // Later dots are smaller, so that they do not hide earlier ones in the same place.
+    const double radius = std::max(2.5, 7 - (1.5 * static_cast<double>(coloured)));
+    draw_series(svg, series, colour, radius, x, y);
     keys.push_back({series.label, colour});
   }
   return svg.finish(svg.legend({left, bottom + 62}, keys) + 16);

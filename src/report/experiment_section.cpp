@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <map>
 
+#include "report/finding_fields.hpp"
 #include "report/run_tables.hpp"
 #include "report/timeline.hpp"
 #include "report/units.hpp"
@@ -27,6 +29,25 @@ const Row* pictured_row(const Evaluation& evaluation) {
 
 std::string row_name(const Row& row) {
   return fmt::format("{}, {}", name_of(row.schedule.launch), streams_text(row.schedule));
+}
+
+/// Names a whole launch mode where all of its rows are meant.
+std::string rows_text(const Experiment& experiment, const std::vector<const Row*>& rows) {
+  if (rows.size() == experiment.rows.size()) {
+    return "All rows";
+  }
+  std::vector<std::string> names;
+  for (const Row* row : rows) {
+    const auto same_mode = [&](const Row& other) {
+      return other.schedule.launch == row->schedule.launch;
+    };
+    const bool whole_mode = std::ranges::count_if(rows, [&](const Row* other) {
+                              return same_mode(*other);
+                            }) == std::ranges::count_if(experiment.rows, same_mode);
+    names.push_back(whole_mode ? std::string(name_of(row->schedule.launch)) : row_name(*row));
+  }
+  names.erase(std::ranges::unique(names).begin(), names.end());
+  return fmt::format("{}", fmt::join(names, "; "));
 }
 
 TimelinePanel panel(const Row& row) {
@@ -53,11 +74,20 @@ std::string assignment_text(const Row& row) {
   return text + '.';
 }
 
+void add_findings(Markdown& page, const Evaluation& evaluation) {
+  const std::vector<Finding> findings = live_findings(evaluation);
+  if (!findings.empty()) {
+    page.paragraph(fmt::format("What held the traced run back ({}):",
+                               row_name(*evaluation.showcase(Launch::live))));
+    page.table(tabulate(findings, finding_fields()));
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> row_notes(const Evaluation& evaluation) {
   const Experiment& experiment = *evaluation.experiment;
-  std::map<std::string, std::vector<std::string>> rows_of_note;
+  std::map<std::string, std::vector<const Row*>> rows_of_note;
   for (const Row& row : experiment.rows) {
     const RowFigures& figures = evaluation.of(row);
     const bool imprecise =
@@ -67,16 +97,14 @@ std::vector<std::string> row_notes(const Evaluation& evaluation) {
           std::string(imprecise ? "sampling ended before the precision was reached" : ""),
           std::string(row.nondeterministic ? "the output is not deterministic, even serially"
                                            : "")}) {
-      rows_of_note[note].push_back(row_name(row));
+      rows_of_note[note].push_back(&row);
     }
   }
   rows_of_note.erase("");
   std::vector<std::string> notes;
   notes.reserve(rows_of_note.size());
   for (const auto& [note, rows] : rows_of_note) {
-    notes.push_back(rows.size() == experiment.rows.size()
-                        ? fmt::format("All rows: {}.", note)
-                        : fmt::format("{}: {}.", fmt::join(rows, "; "), note));
+    notes.push_back(fmt::format("{}: {}.", rows_text(experiment, rows), note));
   }
   return notes;
 }
@@ -95,6 +123,7 @@ void add_experiment(Markdown& page, std::vector<File>& files, const Run& run,
     page.paragraph("Where the gain came from:");
     page.table(gain);
   }
+  add_findings(page, evaluation);
   if (const Row* row = pictured_row(evaluation)) {
     const std::string path =
         fmt::format("plots/timeline-{}.svg", 1 + (&experiment - run.experiments.data()));

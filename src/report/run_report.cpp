@@ -25,9 +25,8 @@ constexpr std::string_view example_pointer =
     "join. An installed tailwave has it under share/tailwave/.";
 
 constexpr std::string_view summary_key =
-    "Gain is the verdict's speed-up over the serial program, by wall clock. Live and Gated are "
-    "what "
-    "streams alone give, as a program launches them and once everything is queued.";
+    "Gain is the verdict's speed-up over the serial program, by wall clock. Live and Gated are the "
+    "most that streams alone give: as a program launches them, and once everything is queued.";
 
 bool advises_streams(const Evaluation& evaluation) {
   return evaluation.verdict.advice == Advice::streams ||

@@ -220,9 +220,9 @@ Table verdicts_table(const Run& run, std::span<const Evaluation> evaluations) {
       return e.verdict.advice > Advice::inconclusive ? Cell(read(e.verdict.choice)) : Cell();
     };
   };
-  const auto showcase = [](Launch launch) {
+  const auto fastest = [](Launch launch) {
     return [=](Judged e) {
-      const Row* row = e.showcase(launch);
+      const Row* row = e.fastest(launch);
       return row != nullptr && e.of(*row).speedup ? Cell(e.of(*row).speedup->value) : Cell();
     };
   };
@@ -239,8 +239,8 @@ Table verdicts_table(const Run& run, std::span<const Evaluation> evaluations) {
        {"order", "", text, chosen([](const Option& o) { return name_of(o.row->schedule.order); })},
        {"speedup_vs_serial_live", "Gain", speedup,
         chosen([](const Option& o) { return o.speedup.value; })},
-       {"", "Live", speedup, showcase(Launch::live)},
-       {"", "Gated", speedup, showcase(Launch::gated)},
+       {"", "Live", speedup, fastest(Launch::live)},
+       {"", "Gated", speedup, fastest(Launch::gated)},
        {"reason", "", text, [&](Judged e) { return verdict_text(e, run.min_gain); }},
        {"cache", "", text, [](Judged e) { return name_of(e.experiment->plan.cache); }},
        {"connections", "", number, [](Judged e) { return e.experiment->connections; }},

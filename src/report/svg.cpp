@@ -52,9 +52,9 @@ void Svg::line(Point from, Point to, std::string_view colour) {
   line(std::array{from, to}, colour);
 }
 
-void Svg::dot(Point centre, std::string_view colour) {
-  body_ += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="3.5" fill="{}"/>{})", centre.x,
-                       centre.y, colour, '\n');
+void Svg::dot(Point centre, double radius, std::string_view colour) {
+  body_ += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{}" fill="{}"/>{})", centre.x,
+                       centre.y, radius, colour, '\n');
 }
 
 void Svg::text(Point at, std::string_view words, Anchor anchor, std::string_view colour) {

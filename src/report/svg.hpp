@@ -31,7 +31,7 @@ class Svg {
   void line(std::span<const Point> points, std::string_view colour, double thickness = 1,
             bool dashed = false);
   void line(Point from, Point to, std::string_view colour);
-  void dot(Point centre, std::string_view colour);
+  void dot(Point centre, double radius, std::string_view colour);
   void text(Point at, std::string_view words, Anchor anchor = Anchor::start,
             std::string_view colour = ink_colour);
   void title(Point at, std::string_view words);

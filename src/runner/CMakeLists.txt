@@ -3,9 +3,10 @@ tailwave_library(tailwave_runner
   environment.cpp
   gate.cu
   graph.cpp
-  runner.cpp
+  repetitions.cpp
   sampler.cpp
   streams.cpp
+  timing.cpp
   tracing.cpp
   trial.cpp)
 target_link_libraries(tailwave_runner PUBLIC tailwave_analysis tailwave_cupti CUDA::cudart_static)

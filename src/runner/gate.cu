@@ -5,6 +5,7 @@
 namespace tailwave {
 namespace {
 
+// split_repetitions() knows both kernels by name.
 __global__ void tailwave_gate(volatile Gate::Flags* flags, Ns timeout_ns) {
   const Ns start = global_timer_ns();
   while (flags->open == 0) {
@@ -15,7 +16,14 @@ __global__ void tailwave_gate(volatile Gate::Flags* flags, Ns timeout_ns) {
   }
 }
 
+__global__ void tailwave_mark() {}
+
 }  // namespace
+
+void mark_records(cudaStream_t stream) {
+  tailwave_mark<<<1, 1, 0, stream>>>();
+  check(cudaStreamSynchronize(stream));
+}
 
 Gate::Gate()
     : flags_(1), start_(make_event(cudaEventDefault)), end_(make_event(cudaEventDefault)) {}

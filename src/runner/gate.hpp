@@ -2,15 +2,14 @@
 
 #include <functional>
 #include <optional>
-#include <string_view>
 
 #include "tailwave/cuda.hpp"
 #include "tailwave/trace.hpp"
 
 namespace tailwave {
 
-/// Part of the gate kernel's name, by which it is kept out of the records.
-inline constexpr std::string_view gate_kernel_name = "tailwave_gate";
+/// Runs the kernel that separates repetitions in the records, and waits for it.
+void mark_records(cudaStream_t stream);
 
 /// Holds a stream with a kernel that spins until the host has queued everything behind it.
 ///

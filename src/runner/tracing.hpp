@@ -1,12 +1,16 @@
 #pragma once
 
-#include "runner/trial.hpp"
+#include "runner/rig.hpp"
 #include "tailwave/result.hpp"
+#include "tailwave/workload.hpp"
 
 namespace tailwave {
 
-/// Runs the trial a few times with tracing on, and gives the row the records of the repetition
-/// with the median span. Where CUPTI is unavailable or loses records, it gives the reason instead.
-void record_trial(Trial& trial, const Device& device, Row& row);
+/// Runs each timed schedule a few more times with tracing on, and gives its row the records of the
+/// repetition with the median span. Where CUPTI is unavailable or loses records, the row gets the
+/// reason instead.
+///
+/// Once CUPTI has traced a process, its launches stay slower. Take all times before calling this.
+void trace_schedules(Rig& rig, Workload& workload, const Device& device, Experiment& experiment);
 
 }  // namespace tailwave

@@ -1,7 +1,9 @@
 #include "runner/trial.hpp"
 
 #include <algorithm>
+#include <numeric>
 
+#include "analysis/assignment.hpp"
 #include "runner/clock.hpp"
 #include "runner/graph.hpp"
 
@@ -11,16 +13,19 @@ namespace {
 // The longest time-out stays under a display watchdog's two seconds.
 constexpr Ns shortest_timeout_ns = 50'000'000;
 constexpr Ns longest_timeout_ns = 1'000'000'000;
+constexpr Ns primed_below_ns = 2'000'000;
 
 }  // namespace
 
-Trial::Trial(Rig& rig, Workload& workload, const Plan& plan, const Schedule& schedule,
-             const Assignment& assignment)
+Trial::Trial(Rig& rig, Workload& workload, const Experiment& experiment, const Schedule& schedule)
     : rig_(&rig),
       workload_(&workload),
       launch_(schedule.launch),
-      cache_(plan.cache),
-      per_gate_(plan.iterations) {
+      cache_(experiment.plan.cache),
+      per_gate_(experiment.plan.iterations),
+      short_(std::reduce(experiment.task_ns.begin(), experiment.task_ns.end()) < primed_below_ns) {
+  const Assignment assignment = assign_tasks(experiment.task_ns, schedule.streams);
+  stream_of_task_ = assignment.stream_of_task;
   // Breadth order takes one step from each stream in turn. A stream still finishes one task before
   // it starts the next, as tasks that share its scratch memory must.
   std::vector<std::pair<int, Step>> by_turn;
@@ -67,6 +72,13 @@ void Trial::warm_up() {
   prepare();
   enqueue_ns_ = wall_ns([&] { enqueue(1); });
   rig_->streams.synchronize();
+}
+
+void Trial::prime() {
+  if (short_) {
+    prepare();
+    time(1);
+  }
 }
 
 void Trial::prepare() {

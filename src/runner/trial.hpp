@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "analysis/assignment.hpp"
 #include "runner/rig.hpp"
+#include "tailwave/result.hpp"
 #include "tailwave/workload.hpp"
 
 namespace tailwave {
@@ -12,14 +12,17 @@ namespace tailwave {
 /// A workload on one schedule, ready to be run again and again.
 class Trial {
  public:
-  Trial(Rig& rig, Workload& workload, const Plan& plan, const Schedule& schedule,
-        const Assignment& assignment);
+  /// The experiment's task lengths decide which stream each task gets.
+  Trial(Rig& rig, Workload& workload, const Experiment& experiment, const Schedule& schedule);
 
   /// Builds the graph and returns how long that took. Throws if the work cannot be captured.
   Ns build_graph();
 
   /// Runs the work once without a gate, which loads its kernels and shows the host's pace.
   void warm_up();
+
+  /// A short sample is shaped by whatever ran before it. This makes that its own schedule.
+  void prime();
 
   /// Untimed: restores the inputs, and leaves the GPU idle with its cache as planned.
   void prepare();
@@ -33,6 +36,8 @@ class Trial {
   /// How many iterations run without the host stepping in between.
   int unbroken_iterations() const { return per_gate_; }
   void limit_unbroken_iterations(int most) { per_gate_ = std::min(per_gate_, most); }
+
+  const std::vector<int>& stream_of_task() const { return stream_of_task_; }
 
  private:
   struct Step {
@@ -51,6 +56,8 @@ class Trial {
   int streams_used_ = 1;
   int per_gate_;
   Ns enqueue_ns_ = 0;
+  bool short_;
+  std::vector<int> stream_of_task_;
   std::vector<Step> steps_;
   OwnedGraphExec graph_;
 };

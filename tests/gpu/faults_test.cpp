@@ -141,7 +141,7 @@ TEST_F(Faults, CtrlCKeepsTheFinishedRows) {
                    "run", "spin", "-p", "us=10,400000", "--tasks", "8", "-o", scratch / "out"});
   EXPECT_EQ(outcome.status, 128 + SIGINT);
   EXPECT_EQ(csv("verdicts.csv").size(), 1U);
-  EXPECT_THAT(report(), HasSubstr("interrupted after 1 of 2"));
+  EXPECT_THAT(report(), HasSubstr("interrupted after timing 1 of 2"));
 }
 
 TEST_F(Faults, AMissingDeviceIsBadUsage) {

@@ -1,4 +1,4 @@
-#include "runner/runner.hpp"
+#include "runner/timing.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,6 @@
 #include <limits>
 
 #include "runner/sampler.hpp"
-#include "runner/tracing.hpp"
 #include "runner/trial.hpp"
 
 namespace tailwave {
@@ -16,8 +15,8 @@ constexpr std::string_view gate_timed_out =
     "the gate timed out: the work synchronizes, or overfills the launch queue (about 1,000 "
     "operations)";
 
-/// Shorter samples are shaped by whatever ran before them, unless their own schedule did.
-constexpr Ns primed_below_ns = 2'000'000;
+/// Enough to show the steady state of a loop, and few enough to store.
+constexpr int most_traced_iterations = 8;
 
 struct Contender {
   Row* row;
@@ -80,7 +79,7 @@ void verify(Rig& rig, Workload& workload, Trial& trial, Row& row) {
 
 std::vector<Contender> enter(Rig& rig, Workload& workload, Experiment& experiment) {
   const Plan& plan = experiment.plan;
-  const std::vector<Ns> task_ns = time_tasks(rig, workload, plan.tasks);
+  experiment.task_ns = time_tasks(rig, workload, plan.tasks);
   experiment.rows.assign(plan.schedules.size(), {});
   std::vector<Contender> contenders;
   for (std::size_t i = 0; i < plan.schedules.size(); ++i) {
@@ -90,9 +89,8 @@ std::vector<Contender> enter(Rig& rig, Workload& workload, Experiment& experimen
       reject(row, Status::unavailable, why);
       continue;
     }
-    const Assignment assignment = assign_tasks(task_ns, row.schedule.streams);
-    row.stream_of_task = assignment.stream_of_task;
-    Trial trial(rig, workload, plan, row.schedule, assignment);
+    Trial trial(rig, workload, experiment, row.schedule);
+    row.stream_of_task = trial.stream_of_task();
     set_up(trial, row);
     if (row.ok()) {
       verify(rig, workload, trial, row);
@@ -114,6 +112,9 @@ void align_gates(std::vector<Contender>& contenders) {
     if (each.row->schedule.launch == Launch::gated) {
       each.trial.limit_unbroken_iterations(fewest);
     }
+    each.row->traced_iterations =
+        std::min(each.trial.unbroken_iterations(), most_traced_iterations);
+    each.row->no_records = "it was not traced";
   }
 }
 
@@ -121,15 +122,10 @@ void sample(std::vector<Contender>& contenders, const Plan& plan) {
   std::vector<Measurement> measurements;
   measurements.reserve(contenders.size());
   for (Contender& each : contenders) {
-    measurements.emplace_back([&trial = each.trial, &plan, last = Ns{0}]() mutable {
-      if (last < primed_below_ns) {
-        trial.prepare();
-        trial.time(1);
-      }
+    measurements.emplace_back([&trial = each.trial, &plan] {
+      trial.prime();
       trial.prepare();
-      const std::optional<Ns> time = trial.time(plan.iterations);
-      last = time.value_or(last);
-      return time;
+      return trial.time(plan.iterations);
     });
   }
   std::vector<std::vector<Ns>> samples = sample_interleaved(measurements, plan.sampling);
@@ -143,7 +139,7 @@ void sample(std::vector<Contender>& contenders, const Plan& plan) {
 
 }  // namespace
 
-void measure(Rig& rig, Workload& workload, const Device& device, Experiment& experiment) {
+void time_schedules(Rig& rig, Workload& workload, Experiment& experiment) {
   std::vector<Contender> contenders = enter(rig, workload, experiment);
   align_gates(contenders);
   for (int task = 0; task < experiment.plan.tasks; ++task) {
@@ -155,14 +151,6 @@ void measure(Rig& rig, Workload& workload, const Device& device, Experiment& exp
   sample(contenders, experiment.plan);
   experiment.foreign_share =
       std::min(foreign_before, rig.disturbance.foreign_share(rig.streams.origin()));
-
-  for (auto& [row, trial] : contenders) {
-    if (row->ok() && experiment.plan.trace) {
-      record_trial(trial, device, *row);
-    } else if (row->ok()) {
-      row->no_records = "tracing was switched off";
-    }
-  }
 }
 
 }  // namespace tailwave
