@@ -82,7 +82,8 @@ enum class CallKind : std::uint8_t {
   stream_wait,
   allocate,  ///< Not stream-ordered, like `release`: it may wait for the GPU.
   release,
-  lazy_load,  ///< The driver loading a kernel, inside another call.
+  lazy_load,  ///< The driver loading a module or a kernel, often inside another call.
+  poll,       ///< A loop of queries for a stream or an event, from the first to the last.
 };
 
 /// A CUDA API call on the host.
@@ -120,7 +121,7 @@ struct Trace {
   std::vector<Call> calls;
   std::vector<Range> ranges;
   std::int64_t dropped_records = 0;   ///< The profiler had no room for them.
-  std::int64_t impossible_times = 0;  ///< Left out for a zero or reversed time.
+  std::int64_t impossible_times = 0;  ///< Left out for a zero, reversed or overrunning time.
 
   bool operator==(const Trace&) const = default;
 };

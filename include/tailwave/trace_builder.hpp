@@ -22,12 +22,19 @@ CallKind call_kind(std::string_view function);
 std::string_view call_name(std::string_view function);
 
 /// Collects records that come in any order, and sorts and links them into a Trace.
+/// One thread may add shapes, streams and operations while another adds threads and calls, if
+/// they take turns at name().
 class TraceBuilder {
  public:
+  /// Nothing in a trace lasts longer than 30 days.
+  static constexpr Ns longest_ns = Ns{30} * 24 * 3600 * 1'000'000'000;
+
   Index name(std::string_view text);
   Index shape(const Shape& value);
   Index thread(const Thread& value);
   Index stream(std::int64_t process, std::int64_t context, std::int64_t id);
+  /// For files whose stream ids are unique only on a device. Use this or stream(), not both.
+  Index stream_on(int device, std::int64_t process, std::int64_t context, std::int64_t id);
 
   /// Fills in what other records tell about a stream: its device and kind.
   Stream& stream_at(Index index) { return trace_.streams[index]; }
@@ -59,14 +66,22 @@ class TraceBuilder {
   };
 
   bool possible(Ns start, Ns end);
+  void keep(const Call& call, Correlation correlation);
+  void end_polling(Call& loop);
+  void drop_unplaced();
+  void drop_overruns();
+  void link_calls();
 
   Trace trace_;
   std::unordered_map<std::string, Index, TextHash, std::equal_to<>> names_;
   std::map<Shape, Index> shapes_;
   std::map<Thread, Index> threads_;
-  std::map<std::tuple<std::int64_t, std::int64_t, std::int64_t>, Index> streams_;
-  std::vector<std::pair<Call, Correlation>> calls_;
+  std::map<std::tuple<std::int64_t, std::int64_t, std::int64_t, int>, Index> streams_;
   std::vector<Annotation> annotations_;
+  /// On a cache line of their own, away from the thread that adds operations.
+  alignas(64) std::vector<Call> calls_;
+  std::vector<Correlation> correlations_;  ///< Of the calls.
+  std::vector<Call> polling_;  ///< By thread: the queries that it has just made, as one call.
 };
 
 }  // namespace tailwave

@@ -4,6 +4,7 @@ tailwave_library(tailwave_base
   quantity.cpp
   record_assembler.cpp
   text.cpp
-  trace_builder.cpp)
+  trace_builder.cpp
+  trace_builder_finish.cpp)
 target_include_directories(tailwave_base PUBLIC "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(tailwave_base PUBLIC fmt::fmt-header-only Boost::headers)

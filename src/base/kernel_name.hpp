@@ -10,6 +10,12 @@ namespace tailwave {
 /// another. At most 60 characters.
 std::string short_kernel_name(std::string_view name);
 
+/// Whether the kernel is NCCL's or RCCL's. The network and the other ranks set its time, so the
+/// room that it leaves on the GPU says nothing of what several at once would gain.
+inline bool is_collective(std::string_view name) {
+  return name.starts_with("nccl") || name.starts_with("void nccl") || name.starts_with("rccl");
+}
+
 /// UTF-8 text cut to `characters`, the last of them an ellipsis.
 std::string abridged(std::string_view text, std::size_t characters);
 

@@ -1,6 +1,7 @@
 #include "tailwave/trace_builder.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <utility>
 
 #include "base/text.hpp"
@@ -8,48 +9,19 @@
 namespace tailwave {
 namespace {
 
+/// Queries that follow each other this closely, for this long, are a thread that waits. Others are
+/// not kept: there can be millions.
+constexpr Ns polling_gap_ns = 20'000;
+constexpr Ns least_polling_ns = 50'000;
+
 template <class Map, class Key, class Value>
 Index intern(Map& known, const Key& key, std::vector<Value>& values, const Value& value) {
-  const auto [entry, added] = known.try_emplace(key, static_cast<Index>(values.size()));
+  const auto [entry, added] = known.try_emplace(key);
   if (added) {
+    entry->second = static_cast<Index>(values.size());
     values.push_back(value);
   }
   return entry->second;
-}
-
-/// Finds a call by process and correlation id. Where a runtime call and the driver call inside it
-/// share an id, the outer one is found.
-class CallFinder {
- public:
-  void add(std::int64_t process, Correlation correlation, Index call) {
-    entries_.push_back({process, correlation, call});
-  }
-
-  void sort() { std::ranges::sort(entries_); }
-
-  Index find(std::int64_t process, Correlation correlation) const {
-    const auto found = std::ranges::lower_bound(entries_, Entry{process, correlation, 0});
-    const bool matches =
-        found != entries_.end() && found->process == process && found->correlation == correlation;
-    return matches ? found->call : no_index;
-  }
-
- private:
-  struct Entry {
-    std::int64_t process;
-    Correlation correlation;
-    Index call;
-
-    auto operator<=>(const Entry&) const = default;
-  };
-
-  std::vector<Entry> entries_;
-};
-
-/// Earlier first, and of two that start together, the one that holds the other.
-template <class Interval>
-bool outer_first(const Interval& a, const Interval& b) {
-  return a.start != b.start ? a.start < b.start : a.end > b.end;
 }
 
 }  // namespace
@@ -70,11 +42,19 @@ Index TraceBuilder::thread(const Thread& value) {
 }
 
 Index TraceBuilder::stream(std::int64_t process, std::int64_t context, std::int64_t id) {
-  return intern(streams_, std::tuple(process, context, id), trace_.streams,
-                Stream{.process = process, .context = context, .id = id});
+  return stream_on(0, process, context, id);
 }
 
-void TraceBuilder::add(Device device) { trace_.devices.push_back(std::move(device)); }
+Index TraceBuilder::stream_on(int device, std::int64_t process, std::int64_t context,
+                              std::int64_t id) {
+  return intern(streams_, std::tuple(id, process, context, device), trace_.streams,
+                Stream{.process = process, .context = context, .id = id, .device = device});
+}
+
+void TraceBuilder::add(Device device) {
+  device.name = printable(device.name);
+  trace_.devices.push_back(std::move(device));
+}
 
 void TraceBuilder::add(const Op& op, Correlation correlation) {
   if (possible(op.start, op.end)) {
@@ -84,9 +64,34 @@ void TraceBuilder::add(const Op& op, Correlation correlation) {
 }
 
 void TraceBuilder::add(const Call& call, Correlation correlation) {
-  if (possible(call.start, call.end)) {
-    calls_.emplace_back(call, correlation);
+  if (!possible(call.start, call.end)) {
+    return;
   }
+  polling_.resize(std::max<std::size_t>(polling_.size(), call.thread + std::size_t{1}));
+  Call& loop = polling_[call.thread];
+  if (call.kind == CallKind::poll && loop.kind == CallKind::poll && call.start >= loop.start &&
+      call.start - loop.end < polling_gap_ns) {
+    loop.end = std::max(loop.end, call.end);
+    return;
+  }
+  end_polling(loop);
+  if (call.kind == CallKind::poll) {
+    loop = call;
+  } else {
+    keep(call, correlation);
+  }
+}
+
+void TraceBuilder::keep(const Call& call, Correlation correlation) {
+  calls_.push_back(call);
+  correlations_.push_back(correlation);
+}
+
+void TraceBuilder::end_polling(Call& loop) {
+  if (loop.end - loop.start >= least_polling_ns) {
+    keep(loop, 0);
+  }
+  loop = {};
 }
 
 void TraceBuilder::add(const Range& range) {
@@ -101,37 +106,11 @@ void TraceBuilder::annotate(std::int64_t process, Correlation correlation, Index
 }
 
 bool TraceBuilder::possible(Ns start, Ns end) {
-  const bool valid = start > 0 && end >= start;
-  trace_.impossible_times += valid ? 0 : 1;
+  const bool valid = start >= 0 && end > 0 && end >= start && end - start <= longest_ns;
+  if (!valid) {
+    ++std::atomic_ref(trace_.impossible_times);
+  }
   return valid;
-}
-
-Trace TraceBuilder::finish() && {
-  std::ranges::stable_sort(trace_.ops, {}, &Op::start);
-  std::ranges::stable_sort(trace_.ranges, outer_first<Range>);
-  std::ranges::stable_sort(calls_, outer_first<Call>, &std::pair<Call, Correlation>::first);
-
-  CallFinder finder;
-  trace_.calls.reserve(calls_.size());
-  for (const auto& [call, correlation] : calls_) {
-    if (correlation != 0) {
-      finder.add(trace_.threads[call.thread].process, correlation,
-                 static_cast<Index>(trace_.calls.size()));
-    }
-    trace_.calls.push_back(call);
-  }
-  finder.sort();
-
-  for (Op& op : trace_.ops) {
-    op.call = finder.find(trace_.streams[op.stream].process, op.call);
-  }
-  for (const Annotation& note : annotations_) {
-    if (const Index call = finder.find(note.process, note.correlation); call != no_index) {
-      trace_.calls[call].stream = note.stream;
-      trace_.calls[call].event = note.event;
-    }
-  }
-  return std::move(trace_);
 }
 
 }  // namespace tailwave
