@@ -15,6 +15,9 @@ enable_language(CUDA)
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(CLI11 2.1 REQUIRED)
 find_package(fmt 8 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
+find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
 
 # RapidJSON's package names its folder in one of two ways, and often defines no target.

@@ -1,5 +1,15 @@
 tailwave_library(tailwave_formats
+  byte_source.cpp
+  database.cpp
+  kineto.cpp
+  kineto_event.cpp
+  nsys.cpp
+  nsys_devices.cpp
+  nsys_export.cpp
+  nsys_tables.cpp
   perfetto.cpp
   progress.cpp
-  run_json.cpp)
-target_link_libraries(tailwave_formats PUBLIC tailwave_base PRIVATE tailwave_rapidjson)
+  run_json.cpp
+  trace_file.cpp)
+target_link_libraries(tailwave_formats PUBLIC tailwave_base Threads::Threads
+  PRIVATE tailwave_rapidjson PkgConfig::isal SQLite::SQLite3)

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "formats/trace_file.hpp"
+
+namespace tailwave {
+
+/// A trace from torch.profiler, plain or gzip, read as a stream.
+TraceFile read_kineto(const std::filesystem::path& path, const ReadOptions& options);
+
+}  // namespace tailwave
