@@ -2,14 +2,22 @@ tailwave_library(tailwave_analysis
   assignment.cpp
   barriers.cpp
   causes.cpp
+  device_analysis.cpp
+  estimate.cpp
   evaluation.cpp
   gain.cpp
   holds.cpp
   host.cpp
   kernels.cpp
+  opportunities.cpp
   overlap.cpp
   pricing.cpp
+  range_index.cpp
+  repeated_ranges.cpp
+  roomy_stretches.cpp
   row_figures.cpp
+  scheduler.cpp
+  selection.cpp
   statistics.cpp
   verdict.cpp
   waves.cpp)

@@ -8,6 +8,9 @@
 namespace tailwave {
 namespace {
 
+/// A wait on an unknown stream is taken to be for any launch that follows this soon.
+constexpr Ns blind_wait_reach_ns = 5'000'000;
+
 /// CUPTI numbers the first context's legacy default stream 7.
 bool legacy(const Stream& stream) {
   return stream.kind == StreamKind::legacy_default ||
@@ -43,7 +46,9 @@ class Ordering {
     const Stream& stream = trace_.streams[op.stream];
     StreamState& state = streams_[op.stream];
     Barrier barrier = std::exchange(state.next, {});
-    if (const Index wait = blind_waits_[trace_.calls[op.call].thread]; wait > state.calls_seen) {
+    const Call& call = trace_.calls[op.call];
+    if (const Index wait = blind_waits_[call.thread];
+        wait > state.calls_seen && call.start - trace_.calls[wait - 1].end < blind_wait_reach_ns) {
       barrier.call = wait - 1;
       barrier.unknown_event = true;
     }

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/kernels.hpp"
 #include "analysis/overlap.hpp"
 #include "analysis/pricing.hpp"
+#include "base/op_label.hpp"
 
 namespace tailwave {
 namespace {
@@ -17,17 +17,17 @@ constexpr double least_share_if_overlapping = 0.25;
 Example example(const Trace& trace, std::span<const Op> ops, const Hold& hold, Cause cause) {
   const Op& op = ops[hold.op];
   const bool has_call = hold.call != no_index && cause != Cause::gpu_full;
-  return {.at_ns = std::max<Ns>(0, hold.from - ops.front().start),
+  return {.at_ns = std::max<Ns>(0, hold.from - trace.ops.front().start),
           .length_ns = hold.to - hold.from,
           .stream = trace.streams[op.stream].id,
-          .held = describe(trace, op),
-          .behind = hold.op > 0 ? describe(trace, ops[hold.op - 1]) : "",
+          .held = op_label(trace, op),
+          .behind = hold.op > 0 ? op_label(trace, ops[hold.op - 1]) : "",
           .call = has_call ? trace.names[trace.calls[hold.call].name] : ""};
 }
 
 }  // namespace
 
-std::vector<Finding> find_causes(const Trace& trace, std::span<const Op> ops) {
+Diagnosis diagnose(const Trace& trace, std::span<const Op> ops) {
   if (ops.empty()) {
     return {};
   }
@@ -69,7 +69,8 @@ std::vector<Finding> find_causes(const Trace& trace, std::span<const Op> ops) {
     }
   }
   std::ranges::stable_sort(findings, std::greater{}, &Finding::cost_ns);
-  return findings;
+  const Account& launching = accounts.at(static_cast<std::size_t>(Cause::launch_bound));
+  return {std::move(findings), active_ns, std::llround(launching.cost_ns)};
 }
 
 }  // namespace tailwave

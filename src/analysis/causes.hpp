@@ -12,10 +12,10 @@ namespace tailwave {
 
 /// The longest single hold of a cause.
 struct Example {
-  Ns at_ns = 0;  ///< From the first operation's start.
+  Ns at_ns = 0;  ///< From the start of the trace's first operation.
   Ns length_ns = 0;
   std::int64_t stream = 0;
-  std::string held;    ///< A short kernel name, or words such as "an upload".
+  std::string held;    ///< A short kernel name, or words such as "upload".
   std::string behind;  ///< What had started last when the hold ended. May be empty.
   std::string call;    ///< The API call at fault. May be empty.
 };
@@ -31,10 +31,20 @@ struct Finding {
   bool room_assumed = false;  ///< Much of the cost lies under kernels of unknown occupancy.
 };
 
-/// Costliest first; none where the work overlaps well. `ops` are one device's, sorted by start.
-std::vector<Finding> find_causes(const Trace& trace, std::span<const Op> ops);
+struct Diagnosis {
+  std::vector<Finding> findings;  ///< Costliest first; none where the work overlaps well.
+  Ns active_ns = 0;               ///< The span, less the program's pauses.
+  Ns launching_ns = 0;            ///< The cost of `launch_bound`, even if too small for a finding.
+};
 
-/// The same for a trace of one device.
+/// `ops` are one device's, sorted by start.
+Diagnosis diagnose(const Trace& trace, std::span<const Op> ops);
+
+inline std::vector<Finding> find_causes(const Trace& trace, std::span<const Op> ops) {
+  return diagnose(trace, ops).findings;
+}
+
+/// For a trace of one device.
 inline std::vector<Finding> find_causes(const Trace& trace) {
   return find_causes(trace, trace.ops);
 }

@@ -15,6 +15,7 @@ constexpr Ns prompt_ns = 8'000;
 constexpr Ns slack_ns = 30'000;
 /// Operations of one stream that follow each other this closely are one run of work.
 constexpr Ns run_gap_ns = 100'000;
+constexpr int default_connections = 8;
 /// Without launch records, a gap this long is taken for a pause.
 constexpr Ns pause_ns = 1'000'000;
 
@@ -59,6 +60,7 @@ class Walk {
     const Op& op = ops_[i];
     const Ns turn = stream_ends_[op.stream];
     bool queued = false;
+    last_empty_ = op.start >= drained_ ? op.start : last_empty_;
     if (op.call == no_index) {
       if (op.start - drained_ > pause_ns) {
         visit_({.from = drained_, .to = op.start, .gpu = Hold::Gpu::paused});
@@ -77,6 +79,7 @@ class Walk {
     if (queued && op.start - turn < slack_ns) {
       last_turn_ = turn;
     }
+    streams_seen_ += turn == 0 ? 1 : 0;
     stream_ends_[op.stream] = std::max(turn, op.end);
     if (op.end > drained_) {
       last_shared_ = shared(i);
@@ -120,8 +123,15 @@ class Walk {
     if (released && barrier.cause == Cause::connections) {
       return Wait{no_index, Cause::connections};
     }
+    // Without channel ids: it started when another stream's waiting operation left the queue.
+    const bool dequeued = op.kind == OpKind::kernel && op.channel < 0 && last_turn_ > ready &&
+                          op.start - last_turn_ <= slack_ns;
     if (released ? barrier.cause == Cause::event_wait || barrier.unknown_event
                  : barrier.unknown_event && (after_all || shared(i))) {
+      if (!released && dequeued && streams_seen_ >= default_connections &&
+          op.start - last_empty_ > slack_ns) {
+        return Wait{no_index, Cause::connections};
+      }
       // A wait before work that overlaps is a fork, and one after such work is a join.
       return shared(i) || last_shared_ ? std::nullopt
                                        : std::optional(Wait{barrier.call, Cause::event_wait});
@@ -135,11 +145,7 @@ class Walk {
     if (after_all && host_.first_use(op)) {
       return Wait{op.call, Cause::lazy_loading};
     }
-    // Without channel ids: it started when another stream's waiting operation left the queue.
-    if (op.channel < 0 && last_turn_ > ready && op.start - last_turn_ <= slack_ns) {
-      return Wait{no_index, Cause::connections};
-    }
-    return Wait{no_index, Cause::gpu_full};
+    return Wait{no_index, dequeued ? Cause::connections : Cause::gpu_full};
   }
 
   bool held_on_device(Index i, const Call& call, Ns ready) const {
@@ -221,6 +227,8 @@ class Walk {
   Ns drained_;                ///< When all that has started so far has ended.
   bool last_shared_ = false;  ///< Of the operation that ends then.
   Ns last_turn_ = 0;          ///< When a stream last became ready for an operation in its queue.
+  Ns last_empty_ = 0;         ///< When an operation last started on an empty GPU, as after a join.
+  int streams_seen_ = 0;
   Index last_in_line_ = no_index;
 };
 

@@ -98,6 +98,7 @@ std::optional<Cause> HostTimeline::blocking_cause(const Call& call, const Op* la
     case CallKind::device_sync:
     case CallKind::stream_sync:
     case CallKind::event_sync:
+    case CallKind::poll:
       return Cause::host_sync;
     case CallKind::allocate:
     case CallKind::release:

@@ -1,11 +1,8 @@
 #include "analysis/kernels.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <unordered_map>
-
-#include "base/kernel_name.hpp"
 
 namespace tailwave {
 namespace {
@@ -61,13 +58,6 @@ Device device_of(const Trace& trace, const Op& op) {
   const int ordinal = trace.streams[op.stream].device;
   const auto found = std::ranges::find(trace.devices, ordinal, &Device::ordinal);
   return found == trace.devices.end() ? Device{.ordinal = ordinal} : *found;
-}
-
-std::string describe(const Trace& trace, const Op& op) {
-  constexpr std::array kinds = {"a kernel",      "an upload", "a download",
-                                "a device copy", "a memset",  "a graph"};
-  return op.shape == no_index ? kinds.at(static_cast<std::size_t>(op.kind))
-                              : short_kernel_name(trace.names[trace.shapes[op.shape].name]);
 }
 
 std::vector<KernelSummary> summarise_kernels(const Trace& trace, std::span<const Op> ops) {

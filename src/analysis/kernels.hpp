@@ -33,9 +33,6 @@ struct KernelSummary {
 /// The device that `op` ran on. One that the trace does not describe has only its ordinal.
 Device device_of(const Trace& trace, const Op& op);
 
-/// A kernel's short name, or words such as "an upload".
-std::string describe(const Trace& trace, const Op& op);
-
 /// Longest total time first. `ops` are one device's.
 std::vector<KernelSummary> summarise_kernels(const Trace& trace, std::span<const Op> ops);
 
