@@ -23,7 +23,14 @@ function(tailwave_test name)
 endfunction()
 
 tailwave_test(analyze-tests
-  base/kernel_name_test.cpp)
+  analysis/causes_test.cpp
+  analysis/device_analysis_test.cpp
+  base/kernel_name_test.cpp
+  cli/analyze_test.cpp
+  cli/real_traces_test.cpp
+  formats/kineto_test.cpp
+  formats/nsys_test.cpp)
+target_link_libraries(analyze-tests PRIVATE SQLite::SQLite3)
 
 tailwave_test(core-tests
   analysis/assignment_test.cpp

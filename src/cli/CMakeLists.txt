@@ -1,4 +1,5 @@
 tailwave_library(tailwave_cli
+  analyze_files.cpp
   child.cpp
   jobs.cpp
   measure.cpp
@@ -9,6 +10,7 @@ target_link_libraries(tailwave_cli PUBLIC tailwave_report tailwave_runner tailwa
 target_compile_definitions(tailwave_cli PUBLIC TAILWAVE_VERSION="${PROJECT_VERSION}")
 
 add_executable(tailwave
+  analyze.cpp
   list.cpp
   main.cpp
   options.cpp

@@ -1,10 +1,14 @@
 tailwave_library(tailwave_report
+  analysis_notes.cpp
+  analysis_report.cpp
+  analysis_tables.cpp
   chart.cpp
   csv.cpp
   experiment_section.cpp
   finding_fields.cpp
   kernel_fields.cpp
   markdown.cpp
+  opportunity_fields.cpp
   run_origin.cpp
   run_report.cpp
   run_tables.cpp

@@ -1,0 +1,125 @@
+#include "cli/analyze_files.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <deque>
+#include <future>
+#include <map>
+#include <set>
+#include <thread>
+
+#include "analysis/range_index.hpp"
+#include "base/kernel_name.hpp"
+#include "formats/trace_file.hpp"
+#include "report/analysis_notes.hpp"
+#include "report/analysis_report.hpp"
+#include "report/timeline.hpp"
+#include "report/units.hpp"
+#include "tailwave/error.hpp"
+
+namespace tailwave {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Each file being read holds its records in memory.
+constexpr unsigned most_at_once = 4;
+
+std::string range_names(const Trace& trace) {
+  constexpr std::size_t most = 12;
+  std::set<Index> seen;
+  std::vector<std::string> names;
+  for (const Range& range : trace.ranges) {
+    if (names.size() <= most && seen.insert(range.name).second) {
+      names.push_back(names.size() < most ? '"' + abridged(trace.names[range.name], 60) + '"'
+                                          : "and more");
+    }
+  }
+  return names.empty() ? "It has no ranges: mark them with NVTX or record_function."
+                       : fmt::format("Its ranges are {}.", fmt::join(names, ", "));
+}
+
+std::string why_none_selected(const Trace& trace, const Selection& selection) {
+  const std::vector<int> devices = devices_with_kernels(trace);
+  if (selection.device && std::ranges::count(devices, *selection.device) == 0) {
+    return fmt::format("No kernel ran on device {}. Devices with kernels: {}.", *selection.device,
+                       fmt::join(devices, ", "));
+  }
+  if (!selection.range.empty() && ranges_named(trace, selection.range).empty()) {
+    return fmt::format("No range is named \"{}\". {}", selection.range, range_names(trace));
+  }
+  if (selection.from_ns > 0 || selection.to_ns < Selection{}.to_ns) {
+    return fmt::format(
+        "No selected kernel starts in the time window. The last operation starts at {}.",
+        format_duration(static_cast<double>(trace.ops.back().start - trace.ops.front().start)));
+  }
+  return fmt::format("No kernel has a launch record inside the range \"{}\".", selection.range);
+}
+
+struct Outcome {
+  AnalysedFile file;
+  bool has_kernels = false;
+};
+
+Outcome analyse(const fs::path& path, const AnalysisRequest& request, bool drawn) {
+  const Selection& selection = request.selection;
+  const TraceFile source = read_trace_file(path, {.range = selection.range});
+  const Trace& trace = source.trace;
+  AnalysedFile file{
+      .rank = source.rank, .notes = source.notes, .ranges_are_nvtx = source.ranges_are_nvtx};
+  std::ranges::move(loss_notes(trace), std::back_inserter(file.notes));
+  const std::vector<int> devices = devices_with_kernels(trace);
+  for (const int device : devices) {
+    if (selection.device.value_or(device) != device) {
+      continue;
+    }
+    const DeviceOps ops(trace, device, selection);
+    if (ops.selected().empty()) {
+      continue;
+    }
+    file.devices.push_back(analyse_device(trace, ops, selection.range, request.streams));
+    if (drawn && file.timelines.size() < most_device_sections) {
+      const TimelinePanel panel{fmt::format("Device {}", device), &trace, ops.selected()};
+      file.timelines.push_back(timeline_svg({&panel, 1}));
+    }
+  }
+  if (file.devices.empty()) {
+    file.notes.push_back(devices.empty() ? no_kernels_note() : why_none_selected(trace, selection));
+  }
+  return {std::move(file), !devices.empty()};
+}
+
+}  // namespace
+
+Report analyze_files(std::span<const fs::path> paths, const AnalysisRequest& request) {
+  std::map<fs::path, int> uses;
+  for (const fs::path& path : paths) {
+    ++uses[path.filename()];
+  }
+  const std::size_t at_once = std::clamp(std::thread::hardware_concurrency(), 1U, most_at_once);
+  std::deque<std::future<Outcome>> running;
+  std::vector<AnalysedFile> files;
+  std::string unmatched;
+  for (std::size_t next = 0; files.size() < paths.size(); running.pop_front()) {
+    for (; next < paths.size() && running.size() < at_once; ++next) {
+      running.push_back(std::async(paths.size() > 1 ? std::launch::async : std::launch::deferred,
+                                   analyse, paths[next], request, next < most_device_sections));
+    }
+    Outcome outcome = running.front().get();
+    const fs::path& path = paths[files.size()];
+    outcome.file.name = (uses[path.filename()] > 1 ? path : path.filename()).string();
+    if (outcome.has_kernels && outcome.file.devices.empty() && unmatched.empty()) {
+      unmatched = fmt::format("{}: {}", path.string(), outcome.file.notes.back());
+    }
+    files.push_back(std::move(outcome.file));
+  }
+  if (!unmatched.empty() &&
+      std::ranges::all_of(files, [](auto& each) { return each.devices.empty(); })) {
+    throw InputError(unmatched);
+  }
+  return render_analysis(files, request.command_line);
+}
+
+}  // namespace tailwave

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+
+#include "analysis/selection.hpp"
+#include "report/report.hpp"
+
+namespace tailwave {
+
+struct AnalysisRequest {
+  Selection selection;
+  int streams = 4;  ///< For the estimates.
+  std::string command_line;
+};
+
+/// Reads and analyses the traces, a few at a time. Throws InputError if one cannot be read, or if
+/// there are kernels and the selection holds none of them.
+Report analyze_files(std::span<const std::filesystem::path> paths, const AnalysisRequest& request);
+
+}  // namespace tailwave

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/device_analysis.hpp"
+
+namespace tailwave {
+
+/// What is kept of one trace file once its records are freed.
+struct AnalysedFile {
+  std::string name;
+  std::optional<int> rank;
+  std::vector<std::string> notes;  ///< From its reader, and on the records that were left out.
+  bool ranges_are_nvtx = true;
+  std::vector<DeviceAnalysis> devices;  ///< None if no kernel was recorded, or selected.
+  std::vector<std::string> timelines;   ///< SVG, for the first few of `devices`.
+};
+
+/// A row of a table that spans files. `device` is null for a file that has none.
+template <class Value>
+struct Located {
+  const AnalysedFile* file;
+  const DeviceAnalysis* device;
+  const Value* value;
+};
+
+}  // namespace tailwave

@@ -1,0 +1,118 @@
+#include "analysis/device_analysis.hpp"
+
+#include <gtest/gtest.h>
+
+#include "support/scripted_trace.hpp"
+
+namespace tailwave {
+namespace {
+
+using testing::ScriptedTrace;
+
+DeviceAnalysis analyse(ScriptedTrace& script, const Selection& selection = {}, int streams = 4) {
+  const Trace trace = script.finish();
+  return analyse_device(trace, DeviceOps(trace, 0, selection), selection.range, streams);
+}
+
+/// Tasks of one 1 ms kernel, on one stream, launched `pace` µs apart.
+ScriptedTrace tasks(int count, int blocks, int pace = 10, bool ranged = true) {
+  ScriptedTrace script;
+  for (int k = 0; k < count; ++k) {
+    const int start = 5 + (std::max(pace, 1000) * k);
+    script.kernel({.launched = pace * k, .start = start, .end = start + 1000, .blocks = blocks});
+    if (ranged) {
+      script.range("task", pace * k, pace * (k + 1));
+    }
+  }
+  return script;
+}
+
+Opportunity best(ScriptedTrace script, int streams = 4) {
+  return analyse(script, {}, streams).opportunities.at(0);
+}
+
+TEST(KernelSummary, HasMediansTailsAndUnusedTime) {
+  ScriptedTrace script = tasks(3, 396);
+  const KernelSummary kernel = analyse(script).kernels.at(0);
+  EXPECT_EQ(kernel.launches, 3);
+  EXPECT_EQ(kernel.unused_ns, 750'000);  // 1.5 waves leave a quarter.
+  EXPECT_EQ(kernel.launch_call->median_ns, 2000);
+  EXPECT_EQ(kernel.queue->median_ns, 993'000);
+  EXPECT_EQ(kernel.queue->p99_ns, 1'983'000);
+}
+
+TEST(Selection, TakesAHelpersLaunchesButNotAStrangers) {
+  ScriptedTrace script;
+  script.range("step", 0, 100);
+  script.kernel({.launched = 10, .start = 200, .end = 201});
+  script.kernel({.launched = 20, .start = 210, .end = 212, .thread = 2});
+  script.kernel({.launched = 30, .start = 220, .end = 224, .stream = 5, .thread = 3});
+  script.kernel({.launched = 100, .start = 230, .end = 238});
+  EXPECT_EQ(analyse(script, {.range = "step"}).overlap.kernel_sum_ns, 3000);
+}
+
+TEST(Selection, DoesNotCallOtherWorkIdleOrAFinding) {
+  ScriptedTrace script;
+  script.range("a1", 0, 3);
+  script.range("a2", 506, 509);
+  script.kernel({.launched = 0, .start = 3, .end = 13});
+  script.kernel({.launched = 3, .start = 13, .end = 500});
+  script.kernel({.launched = 506, .start = 509, .end = 519});
+  const DeviceAnalysis found = analyse(script, {.range = "a*"});
+  EXPECT_EQ(found.overlap.span_ns, 20'000);
+  EXPECT_EQ(found.overlap.idle_ns, 0);
+  EXPECT_TRUE(found.findings.empty());
+}
+
+TEST(Selection, KeepsWhatStartsInTheWindow) {
+  ScriptedTrace script = tasks(5, 1);
+  EXPECT_EQ(analyse(script, {.from_ns = 1'000'000, .to_ns = 3'000'000}).overlap.kernels, 2);
+}
+
+TEST(Estimate, FollowsTheRoomThatKernelsLeave) {
+  EXPECT_NEAR(best(tasks(4, 1)).estimate->speedup, 4, 0.05);
+  EXPECT_NEAR(best(tasks(4, 1), 2).estimate->speedup, 2, 0.05);
+  EXPECT_NEAR(best(tasks(4, 2640)).estimate->speedup, 1, 0.01);
+  EXPECT_NEAR(best(tasks(100, 1)).estimate->speedup, 4, 0.05);
+}
+
+TEST(Estimate, OfATailHoldsBothMeasuredKindsOfKernel) {
+  // At 1.1 waves an H100 gives 1.35x on arithmetic and 1.60x on kernels that only wait.
+  const Estimate estimate = *best(tasks(4, 290)).estimate;
+  EXPECT_LT(estimate.low, 1.35);
+  EXPECT_GT(estimate.high, 1.35);
+  EXPECT_LT(estimate.high, 1.6 * 1.1);
+}
+
+TEST(Opportunities, SayWhenTheHostIsTooSlow) {
+  EXPECT_EQ(best(tasks(4, 1, 10)).host_bound, false);
+  EXPECT_EQ(best(tasks(4, 1, 2000)).host_bound, true);
+}
+
+TEST(Opportunities, GiveTheGainForTheWhole) {
+  ScriptedTrace script = tasks(4, 1);
+  script.kernel({.launched = 50, .start = 4005, .end = 8005, .blocks = 2640});
+  const Opportunity found = best(std::move(script));
+  EXPECT_DOUBLE_EQ(found.share(), 0.5);
+  EXPECT_NEAR(found.whole_speedup(), 1.6, 0.01);
+}
+
+TEST(Opportunities, AreStretchesWhereThereAreNoRanges) {
+  const Opportunity found = best(tasks(8, 1, 10, false));
+  EXPECT_EQ(found.kind, HotspotKind::stretch);
+  EXPECT_EQ(found.serial_ns, 8'000'000);
+  EXPECT_NEAR(found.estimate->speedup, 4, 0.05);
+  ScriptedTrace full = tasks(8, 2640, 10, false);
+  EXPECT_TRUE(analyse(full).opportunities.empty());
+}
+
+TEST(Opportunities, OfAProgramWithStreamsIsTheTimeLostToLaunching) {
+  ScriptedTrace script;
+  script.kernel({.launched = 0, .start = 3, .end = 13, .stream = 1});
+  script.kernel({.launched = 100, .start = 103, .end = 113, .stream = 2});
+  // Without the host's delay, the second kernel would run beside the first.
+  EXPECT_NEAR(static_cast<double>(*analyse(script).graph_recovery_ns), 100'000, 100);
+}
+
+}  // namespace
+}  // namespace tailwave
