@@ -15,11 +15,13 @@ add_subdirectory(src/report)
 add_subdirectory(cupti)
 add_subdirectory(workloads)
 add_subdirectory(src/runner)
+add_subdirectory(src/inject)
 add_subdirectory(src/cli)
 
 if(TAILWAVE_TESTS)
   enable_testing()
   add_subdirectory(examples)
+  add_subdirectory(bench)
   add_subdirectory(tests)
 endif()
 

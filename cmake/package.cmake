@@ -1,5 +1,7 @@
 # The component "program" is what users install. "gpu-tests" adds what checks it on a GPU.
-install(TARGETS tailwave RUNTIME_DEPENDENCY_SET libraries COMPONENT program)
+get_property(injections GLOBAL PROPERTY TAILWAVE_INJECTIONS)
+install(TARGETS tailwave ${injections} RUNTIME_DEPENDENCY_SET libraries
+  RUNTIME COMPONENT program LIBRARY DESTINATION lib/tailwave COMPONENT program)
 install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib/tailwave COMPONENT program
   PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|util|pthread|gcc_s)\\.so")
 install(DIRECTORY examples DESTINATION share/tailwave COMPONENT program
@@ -7,7 +9,9 @@ install(DIRECTORY examples DESTINATION share/tailwave COMPONENT program
 
 if(TAILWAVE_TESTS)
   get_property(gpu_test_programs GLOBAL PROPERTY TAILWAVE_GPU_TEST_PROGRAMS)
+  get_property(gpu_test_files GLOBAL PROPERTY TAILWAVE_GPU_TEST_FILES)
   install(TARGETS ${gpu_test_programs} RUNTIME COMPONENT gpu-tests EXCLUDE_FROM_ALL)
+  install(FILES ${gpu_test_files} TYPE BIN COMPONENT gpu-tests EXCLUDE_FROM_ALL)
 endif()
 
 set(CPACK_GENERATOR TGZ)

@@ -17,8 +17,11 @@ set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 # An installed tailwave needs only the driver and the C library.
-add_link_options(-static-libstdc++ -static-libgcc)
-set(CMAKE_INSTALL_RPATH "$ORIGIN;$ORIGIN/../lib/tailwave")
+add_link_options(-static-libstdc++ LINKER:--as-needed)
+set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib/tailwave")
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+# Otherwise CMake pads the path with empty entries, which stand for the current folder.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 
 add_library(tailwave_warnings INTERFACE)
 target_compile_options(tailwave_warnings INTERFACE
@@ -42,4 +45,12 @@ function(tailwave_library name)
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH parent)
   target_include_directories(${name} PUBLIC "${parent}")
   target_link_libraries(${name} PRIVATE tailwave_warnings)
+endfunction()
+
+# tailwave_cuda_program(NAME SOURCE): a program that GPU tests run, and that is packed with them.
+function(tailwave_cuda_program name source)
+  add_executable(${name} ${source})
+  target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/include")
+  target_link_libraries(${name} PRIVATE CUDA::cudart_static tailwave_warnings)
+  set_property(GLOBAL APPEND PROPERTY TAILWAVE_GPU_TEST_PROGRAMS ${name})
 endfunction()

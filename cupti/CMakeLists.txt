@@ -1,4 +1,5 @@
 tailwave_library(tailwave_cupti
+  buffers.cpp
   decoder.cpp
   driver.cpp
   recorder.cpp)

@@ -77,19 +77,7 @@ StreamKind stream_kind(const layout::Stream& raw) {
   }
 }
 
-void marker(const layout::Marker& raw, const RecordSink& sink) {
-  const bool opens = (raw.flags & CUPTI_ACTIVITY_FLAG_MARKER_START) != 0;
-  if (opens || (raw.flags & CUPTI_ACTIVITY_FLAG_MARKER_END) != 0) {
-    sink(RangeEdgeRecord{.time = static_cast<Ns>(raw.timestamp),
-                         .id = raw.id,
-                         .thread = raw.objectId.pt.threadId,
-                         .opens = opens,
-                         .name = text(raw.name)});
-  }
-}
-
 void overhead(const layout::Overhead& raw, const RecordSink& sink) {
-  std::free(raw.overheadData);  // CUPTI hands it over with the record.
   if (raw.overheadKind == CUPTI_ACTIVITY_OVERHEAD_LAZY_FUNCTION_LOADING) {
     sink(CallRecord{.start = static_cast<Ns>(raw.start),
                     .end = static_cast<Ns>(raw.end),
@@ -132,8 +120,6 @@ void decode(const CUpti_Activity* raw, const RecordSink& sink) {
       return sink(
           StreamRecord{context.contextId, context.nullStreamId, StreamKind::legacy_default});
     }
-    case CUPTI_ACTIVITY_KIND_MARKER:
-      return marker(as<layout::Marker>(raw), sink);
     case CUPTI_ACTIVITY_KIND_OVERHEAD:
       return overhead(as<layout::Overhead>(raw), sink);
     default:
@@ -141,21 +127,35 @@ void decode(const CUpti_Activity* raw, const RecordSink& sink) {
   }
 }
 
+/// Returns the status that ended the walk.
+template <class Visit>
+CUptiResult walk(std::span<std::uint8_t> buffer, Visit visit) {
+  CUpti_Activity* raw = nullptr;
+  CUptiResult status = CUPTI_ERROR_MAX_LIMIT_REACHED;
+  while (!buffer.empty() &&
+         (status = cuptiActivityGetNextRecord(buffer.data(), buffer.size(), &raw)) == CUPTI_SUCCESS) {
+    visit(raw);
+  }
+  return status;
+}
+
 }  // namespace
 
 void decode_buffer(std::span<std::uint8_t> buffer, const RecordSink& sink) {
-  CUpti_Activity* raw = nullptr;
-  while (!buffer.empty()) {
-    const CUptiResult status = cuptiActivityGetNextRecord(buffer.data(), buffer.size(), &raw);
-    if (status != CUPTI_SUCCESS) {
-      // Anything but the buffer's end loses the rest of it: at least one record.
-      if (status != CUPTI_ERROR_MAX_LIMIT_REACHED) {
-        sink(DroppedRecords{1});
-      }
-      return;
-    }
+  const CUptiResult status = walk(buffer, [&](const CUpti_Activity* raw) {
     decode(raw, sink);
+    if (raw->kind == CUPTI_ACTIVITY_KIND_OVERHEAD) {
+      std::free(as<layout::Overhead>(raw).overheadData);  // CUPTI hands it over with the record.
+    }
+  });
+  // Anything but the buffer's end loses the rest of it: at least one record.
+  if (status != CUPTI_ERROR_MAX_LIMIT_REACHED) {
+    sink(DroppedRecords{1});
   }
+}
+
+void peek_buffer(std::span<std::uint8_t> buffer, const RecordSink& sink) {
+  walk(buffer, [&](const CUpti_Activity* raw) { decode(raw, sink); });
 }
 
 }  // namespace tailwave

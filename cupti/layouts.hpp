@@ -15,7 +15,6 @@ using Synchronization = CUpti_ActivitySynchronization;
 using Event = CUpti_ActivityCudaEvent;
 using Stream = CUpti_ActivityStream;
 using Context = CUpti_ActivityContext;
-using Marker = CUpti_ActivityMarker2;
 using Overhead = CUpti_ActivityOverhead3;
 
 }  // namespace tailwave::layout

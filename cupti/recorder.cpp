@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
-#include <cstring>
+#include <algorithm>
 #include <utility>
 
 #include "cupti/decoder.hpp"
@@ -13,14 +12,13 @@
 namespace tailwave {
 namespace {
 
-constexpr std::size_t buffer_bytes = std::size_t{2} << 20;
-constexpr std::size_t max_pooled_buffers = 16;
-
-// CUPTI's buffer callbacks carry no user data.
-Recorder* process_recorder = nullptr;
-
 void set_kind(CUpti_ActivityKind kind, bool on) {
   check(on ? cuptiActivityEnable(kind) : cuptiActivityDisable(kind));
+}
+
+void set_streams(bool on) {
+  set_kind(CUPTI_ACTIVITY_KIND_CONTEXT, on);
+  set_kind(CUPTI_ACTIVITY_KIND_STREAM, on);
 }
 
 void set_gpu_work(bool on) {
@@ -31,19 +29,24 @@ void set_gpu_work(bool on) {
   }
 }
 
-/// Leaves out the calls that explain nothing. The loaded library is asked for its functions, as it
-/// may be newer than the headers.
+/// The loaded library is asked for its functions, as it may be newer than the headers.
+template <class Visit>
+void for_each_function(CUpti_CallbackDomain domain, Visit visit) {
+  const char* name = nullptr;
+  for (CUpti_CallbackId id = 1; cuptiGetCallbackName(domain, id, &name) == CUPTI_SUCCESS; ++id) {
+    visit(id, name != nullptr ? name : "");
+  }
+}
+
+/// Selecting calls without their kind gives no records, so the unwanted ones are left out instead.
 void set_api(CUpti_ActivityKind kind, CUpti_CallbackDomain domain,
              CUptiResult (*select)(CUpti_CallbackId, std::uint8_t), bool on) {
-  // Selecting calls without their kind gives no records, whatever the documentation says.
   set_kind(kind, on);
-  const char* name = nullptr;
-  for (CUpti_CallbackId id = 1; on && cuptiGetCallbackName(domain, id, &name) == CUPTI_SUCCESS;
-       ++id) {
-    if (name != nullptr && call_kind(name) == CallKind::other) {
+  for_each_function(domain, [&](CUpti_CallbackId id, std::string_view name) {
+    if (on && call_kind(name) == CallKind::other && name != probe_call_name) {
       select(id, 0);
     }
-  }
+  });
 }
 
 void set_calls(bool on) {
@@ -51,6 +54,7 @@ void set_calls(bool on) {
           on);
   set_api(CUPTI_ACTIVITY_KIND_DRIVER, CUPTI_CB_DOMAIN_DRIVER_API, cuptiActivityEnableDriverApi, on);
   set_kind(CUPTI_ACTIVITY_KIND_SYNCHRONIZATION, on);
+  set_kind(CUPTI_ACTIVITY_KIND_OVERHEAD, on);
   // CUDA 12.8 always takes device timestamps of events, which makes streams wait for each other.
   constexpr std::uint32_t cupti_12_8 = 26;
   std::uint32_t version = 0;
@@ -58,6 +62,17 @@ void set_calls(bool on) {
   if (version != cupti_12_8) {
     set_kind(CUPTI_ACTIVITY_KIND_CUDA_EVENT, on);
   }
+}
+
+bool finished(const Record& record) {
+  return std::visit(
+      [](const auto& value) {
+        if constexpr (requires { value.end; }) {
+          return value.start > 0 && value.end >= value.start;
+        }
+        return true;
+      },
+      record);
 }
 
 }  // namespace
@@ -75,21 +90,41 @@ void check(CUptiResult status) {
   }
 }
 
-Recorder& Recorder::of_process() {
+// Never destroyed: CUPTI calls back until the process ends, and with no user data.
+Recorder& Recorder::instance() {
   static auto* const recorder = new Recorder;
   return *recorder;
 }
 
-Recorder::Recorder() {
-  const auto ignore = [](void*, CUpti_CallbackDomain, CUpti_CallbackId, const void*) {};
-  check(cuptiSubscribe(&subscriber_, ignore, nullptr));
-  process_recorder = this;
-  pool_.reserve(max_pooled_buffers);
+Recorder& Recorder::of_process() {
+  if (instance().subscriber_ == nullptr) {
+    instance().subscribe();
+  }
+  return instance();
+}
+
+void Recorder::subscribe() {
+  const auto dispatch = [](void*, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data) {
+    if (const DriverCallback callback = instance().callback_;
+        callback != nullptr && domain == CUPTI_CB_DOMAIN_DRIVER_API) {
+      callback(id, *static_cast<const CUpti_CallbackData*>(data));
+    }
+  };
+  // Given no buffer, CUPTI drops records and counts them.
+  const auto lend = [](std::uint8_t** memory, std::size_t* size, std::size_t* most_records) {
+    const std::span<std::uint8_t> bytes = instance().buffers_.lend();
+    *memory = bytes.data();
+    *size = bytes.size();
+    *most_records = 0;
+  };
+  CUpti_SubscriberHandle subscriber = nullptr;
+  check(cuptiSubscribe(&subscriber, dispatch, nullptr));
   check(cuptiSetThreadIdType(CUPTI_ACTIVITY_THREAD_ID_TYPE_SYSTEM));
   std::uint8_t zeroed = 1;
   std::size_t size = sizeof zeroed;
   check(cuptiActivitySetAttribute(CUPTI_ACTIVITY_ATTR_ZEROED_OUT_ACTIVITY_BUFFER, &size, &zeroed));
-  check(cuptiActivityRegisterCallbacks(lend_buffer, take_buffer));
+  check(cuptiActivityRegisterCallbacks(lend, take_buffer));
+  subscriber_ = subscriber;
 }
 
 void Recorder::set_sink(RecordSink sink) {
@@ -104,8 +139,16 @@ void Recorder::set_detail(Detail detail) {
       set(detail >= level);
     }
   };
+  switch_level(Detail::streams, set_streams);
   switch_level(Detail::gpu_work, set_gpu_work);
   switch_level(Detail::calls, set_calls);
+}
+
+void Recorder::watch_driver(DriverCallback callback, const std::function<bool(std::string_view)>& wanted) {
+  callback_ = callback;
+  for_each_function(CUPTI_CB_DOMAIN_DRIVER_API, [&](CUpti_CallbackId id, std::string_view name) {
+    cuptiEnableCallback(wanted(name) ? 1 : 0, subscriber_, CUPTI_CB_DOMAIN_DRIVER_API, id);
+  });
 }
 
 void Recorder::flush() {
@@ -113,58 +156,52 @@ void Recorder::flush() {
   report_dropped();
 }
 
-void Recorder::report_dropped() {
-  std::size_t dropped = 0;
-  if (cuptiActivityGetNumDroppedRecords(nullptr, 0, &dropped) == CUPTI_SUCCESS && dropped > 0) {
-    emit(DroppedRecords{static_cast<std::int64_t>(dropped)});
+// CUPTI holds a buffer back while any kernel in it is queued, which on a busy GPU can be minutes,
+// and forcing it out loses those kernels. But it has filled in the finished ones, in our memory.
+void Recorder::flush_finished() {
+  check(cuptiActivityFlushAll(0));
+  for (const std::shared_ptr<Buffer>& buffer : buffers_.held_back()) {
+    std::size_t position = 0;
+    peek_buffer(buffer->bytes, [&](const Record& record) {
+      if (finished(record)) {
+        deliver(*buffer, position, record);
+      }
+      ++position;
+    });
+  }
+  report_dropped();
+}
+
+void Recorder::take_buffer(CUcontext /*context*/, std::uint32_t /*stream*/, std::uint8_t* memory,
+                           std::size_t /*size*/, std::size_t used) noexcept {
+  Recorder& self = instance();
+  if (const std::shared_ptr<Buffer> buffer = self.buffers_.take_back(memory, used)) {
+    std::size_t position = 0;
+    decode_buffer(buffer->bytes.first(used),
+                  [&](const Record& record) { self.deliver(*buffer, position++, record); });
   }
 }
 
 // The lock is taken a record at a time: decoding calls CUPTI, which must not happen under it.
-void Recorder::emit(const Record& record) noexcept {
+void Recorder::deliver(Buffer& buffer, std::size_t position, const Record& record) noexcept {
   const std::scoped_lock lock(sink_mutex_);
   try {
-    if (sink_ && lost_in_sink_ > 0) {
-      sink_(DroppedRecords{lost_in_sink_});
-      lost_in_sink_ = 0;
-    }
-    if (sink_) {
+    buffer.delivered.resize(std::max(buffer.delivered.size(), position + 1));
+    if (!buffer.delivered[position] && sink_) {
       sink_(record);
     }
+    buffer.delivered[position] = true;
   } catch (...) {
     ++lost_in_sink_;
   }
 }
 
-void Recorder::lend_buffer(std::uint8_t** buffer, std::size_t* size,
-                           std::size_t* max_records) noexcept {
-  Recorder& self = *process_recorder;
-  const std::scoped_lock lock(self.pool_mutex_);
-  if (self.pool_.empty()) {
-    // Given no buffer, CUPTI drops records and counts them.
-    *buffer = static_cast<std::uint8_t*>(std::calloc(buffer_bytes, 1));
-  } else {
-    *buffer = self.pool_.back();
-    self.pool_.pop_back();
-  }
-  *size = *buffer != nullptr ? buffer_bytes : 0;
-  *max_records = 0;
-}
-
-void Recorder::take_buffer(CUcontext /*context*/, std::uint32_t /*stream*/, std::uint8_t* buffer,
-                           std::size_t /*size*/, std::size_t valid_size) noexcept {
-  if (buffer == nullptr) {
-    return;
-  }
-  Recorder& self = *process_recorder;
-  decode_buffer({buffer, valid_size}, [&](const Record& record) { self.emit(record); });
-  self.report_dropped();
-  std::memset(buffer, 0, valid_size);
-  const std::scoped_lock lock(self.pool_mutex_);
-  if (self.pool_.size() < max_pooled_buffers) {
-    self.pool_.push_back(buffer);
-  } else {
-    std::free(buffer);
+void Recorder::report_dropped() {
+  std::size_t dropped = 0;
+  cuptiActivityGetNumDroppedRecords(nullptr, 0, &dropped);
+  const std::scoped_lock lock(sink_mutex_);
+  if (const std::int64_t lost = std::exchange(lost_in_sink_, 0) + static_cast<std::int64_t>(dropped); lost > 0 && sink_) {
+    sink_(DroppedRecords{lost});
   }
 }
 

@@ -2,12 +2,13 @@
 
 #include <cupti.h>
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <mutex>
-#include <vector>
+#include <string_view>
 
+#include "cupti/buffers.hpp"
 #include "tailwave/record.hpp"
 
 namespace tailwave {
@@ -18,15 +19,22 @@ void check(CUptiResult status);
 /// Each level adds to the one before.
 enum class Detail : std::uint8_t {
   off,
+  streams,  ///< The kind of each stream, which is told only as it is created.
   gpu_work,  ///< Kernels, copies and memsets.
-  calls,     ///< The API calls that explain them.
+  calls,  ///< The API calls that explain them, and lazy loads.
 };
 
-/// The process's one CUPTI subscription. It is never ended, since CUPTI cannot safely be
-/// restarted; activity kinds are switched on and off instead.
+/// A harmless driver call that is recorded with Detail::calls. Making it shows whether records
+/// still arrive.
+inline constexpr std::string_view probe_call_name = "cuDriverGetVersion";
+
+/// Runs on the program's thread, before and after a driver call. It must not throw.
+using DriverCallback = void (*)(CUpti_CallbackId, const CUpti_CallbackData&) noexcept;
+
+/// The process's one CUPTI subscription. Activity kinds are switched on and off within it.
 class Recorder {
  public:
-  /// Subscribes on first use. Throws RunError where CUPTI is unavailable or in other hands.
+  /// Subscribes if it is not yet. Throws RunError where CUPTI is unavailable or in other hands.
   static Recorder& of_process();
 
   Recorder(const Recorder&) = delete;
@@ -37,24 +45,31 @@ class Recorder {
 
   void set_detail(Detail detail);
 
-  /// Hands the records of all finished work to the sink. Does not wait for the GPU.
+  /// Calls back for the driver functions whose names `wanted` accepts, and for no others.
+  void watch_driver(DriverCallback callback, const std::function<bool(std::string_view)>& wanted);
+
+  /// Hands all records to the sink, without waiting for the GPU: unfinished work has no times.
   void flush();
 
+  /// Hands over the records of finished work, and keeps the rest for later. For a running program;
+  /// a record can take two calls to arrive.
+  void flush_finished();
+
  private:
-  Recorder();
+  Recorder() = default;
   ~Recorder() = default;
 
-  static void CUPTIAPI lend_buffer(std::uint8_t** buffer, std::size_t* size,
-                                   std::size_t* max_records) noexcept;
-  static void CUPTIAPI take_buffer(CUcontext context, std::uint32_t stream, std::uint8_t* buffer,
-                                   std::size_t size, std::size_t valid_size) noexcept;
+  static Recorder& instance();
+  void subscribe();
+  static void CUPTIAPI take_buffer(CUcontext context, std::uint32_t stream, std::uint8_t* memory,
+                                   std::size_t size, std::size_t used) noexcept;
+  void deliver(Buffer& buffer, std::size_t position, const Record& record) noexcept;
   void report_dropped();
-  void emit(const Record& record) noexcept;
 
   CUpti_SubscriberHandle subscriber_ = nullptr;
   Detail detail_ = Detail::off;
-  std::mutex pool_mutex_;
-  std::vector<std::uint8_t*> pool_;
+  std::atomic<DriverCallback> callback_ = nullptr;
+  BufferPool buffers_;
   std::mutex sink_mutex_;
   RecordSink sink_;
   std::int64_t lost_in_sink_ = 0;

@@ -53,10 +53,26 @@ tailwave_test(run-tests
   runner/repetitions_test.cpp
   runner/sampler_test.cpp)
 
+add_executable(stand-in programs/stand_in.cpp)
+target_link_libraries(stand-in PRIVATE tailwave_inject tailwave_warnings)
+tailwave_test(trace-tests
+  cli/trace_usage_test.cpp
+  inject/recording_test.cpp
+  inject/trace_log_test.cpp)
+target_link_libraries(trace-tests PRIVATE tailwave_inject)
+add_dependencies(trace-tests stand-in)
+
+tailwave_cuda_program(endings programs/endings.cu)
+foreach(file tests/programs/frameworks.py)
+  configure_file("${PROJECT_SOURCE_DIR}/${file}" "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" COPYONLY)
+  set_property(GLOBAL APPEND PROPERTY TAILWAVE_GPU_TEST_FILES "${PROJECT_SOURCE_DIR}/${file}")
+endforeach()
+
 # These need no file of the source tree, so that they can be packed and run elsewhere.
 tailwave_test(gpu-tests
   gpu/faults_test.cpp
-  gpu/known_answers_test.cpp)
+  gpu/known_answers_test.cpp
+  gpu/trace_test.cpp)
 get_property(examples GLOBAL PROPERTY TAILWAVE_GPU_TEST_PROGRAMS)
 add_dependencies(gpu-tests ${examples})
 set_property(GLOBAL APPEND PROPERTY TAILWAVE_GPU_TEST_PROGRAMS gpu-tests)

@@ -1,6 +1,7 @@
 tailwave_library(tailwave_base
   call_kind.cpp
   kernel_name.cpp
+  launcher.cpp
   quantity.cpp
   record_assembler.cpp
   text.cpp

@@ -1,5 +1,7 @@
 #include "base/text.hpp"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/nowide/utf/convert.hpp>
@@ -12,6 +14,10 @@ std::string printable(std::string_view bytes) {
   std::ranges::replace_if(
       points, [](char32_t c) { return c < 0x20 || (c >= 0x7f && c < 0xa0); }, U' ');
   return convert_string<char>(points.data(), points.data() + points.size());
+}
+
+bool name_matches(const std::string& pattern, const std::string& name) {
+  return name == pattern || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
 }
 
 std::string shell_words(const std::vector<std::string>& words) {

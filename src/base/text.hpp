@@ -9,6 +9,9 @@ namespace tailwave {
 /// Valid UTF-8 on one line: bad bytes become U+FFFD and control characters become spaces.
 std::string printable(std::string_view bytes);
 
+/// Whether a name is the pattern itself, or matches it as a shell pattern.
+bool name_matches(const std::string& pattern, const std::string& name);
+
 /// The words as a shell would need them typed.
 std::string shell_words(const std::vector<std::string>& words);
 

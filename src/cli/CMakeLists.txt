@@ -5,7 +5,9 @@ tailwave_library(tailwave_cli
   measure.cpp
   output_folder.cpp
   plan_options.cpp
-  sweep.cpp)
+  program.cpp
+  sweep.cpp
+  trace_program.cpp)
 target_link_libraries(tailwave_cli PUBLIC tailwave_report tailwave_runner tailwave_workloads)
 target_compile_definitions(tailwave_cli PUBLIC TAILWAVE_VERSION="${PROJECT_VERSION}")
 
@@ -15,7 +17,10 @@ add_executable(tailwave
   main.cpp
   options.cpp
   report.cpp
-  run.cpp)
+  run.cpp
+  trace.cpp)
+get_property(injections GLOBAL PROPERTY TAILWAVE_INJECTIONS)
+add_dependencies(tailwave ${injections})
 target_link_libraries(tailwave PRIVATE tailwave_cli CLI11::CLI11 tailwave_warnings)
 target_compile_definitions(tailwave PRIVATE TAILWAVE_DESCRIPTION="${PROJECT_DESCRIPTION}")
 # Parsing options takes no time, and optimising CLI11 takes most of a build.

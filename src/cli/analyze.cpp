@@ -21,7 +21,8 @@ void add_analyze(CLI::App& app, Invocation& invocation) {
   Selection& selection = options->request.selection;
   command
       .add_option("traces", options->traces,
-                  "PyTorch (.json, .json.gz) or Nsight Systems (.sqlite, .nsys-rep) files, or "
+                  "Recordings (.twr), PyTorch (.json, .json.gz) or Nsight Systems (.sqlite, "
+                  ".nsys-rep) files, or "
                   "folders of them")
       ->type_name("TRACE")
       ->required();
@@ -39,12 +40,7 @@ void add_analyze(CLI::App& app, Invocation& invocation) {
   add_time("--from", selection.from_ns,
            "Only work that starts this long after the first, or later (2s, 500ms)");
   add_time("--to", selection.to_ns, "Only work that starts before then");
-  command
-      .add_option("--streams", options->request.streams,
-                  "Estimate the speed-up on this many streams")
-      ->type_name("K")
-      ->check(CLI::Range(2, 128).description(""))
-      ->capture_default_str();
+  add_estimate_option(command, options->request.streams);
   add_output_options(command, options->output);
   command.footer(
       "Examples:\n  tailwave analyze trace.json.gz --range branch -o out\n  tailwave analyze "

@@ -16,7 +16,8 @@ inline constexpr int exit_by_signal = 128;  ///< Plus the signal's number, as in
 
 /// What main() shares with the command that runs.
 struct Invocation {
-  std::string command_line;  ///< As typed, for reports.
+  std::string command_line;               ///< As typed, for reports.
+  std::vector<std::string> after_dashes;  ///< The program that the command is to run.
   int exit_status = exit_done;
 };
 
@@ -25,6 +26,8 @@ CLI::Option* add_list_option(CLI::App& command, const std::string& name,
                              std::vector<std::string>& lists, const std::string& help);
 /// Adds -o and --force.
 void add_output_options(CLI::App& command, OutputOptions& options);
+/// Adds --streams, for the estimates of an analysis.
+void add_estimate_option(CLI::App& command, int& streams);
 void add_sampling_options(CLI::App& command, PlanOptions& options);
 /// Includes the sampling options.
 void add_plan_options(CLI::App& command, PlanOptions& options);
@@ -32,6 +35,7 @@ void add_plan_options(CLI::App& command, PlanOptions& options);
 // Each adds one subcommand, which runs as its callback and throws InputError or RunError.
 void add_run(CLI::App& app, Invocation& invocation);
 void add_analyze(CLI::App& app, Invocation& invocation);
+void add_trace(CLI::App& app, Invocation& invocation);
 void add_report(CLI::App& app, Invocation& invocation);
 void add_list(CLI::App& app, Invocation& invocation);
 

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <exception>
 
@@ -15,6 +16,12 @@ int dispatch(int argc, char** argv) {
   std::vector<std::string> words(argv, argv + argc);
   words.at(0) = "tailwave";
   Invocation invocation{.command_line = shell_words(words)};
+  // A program's words never meet the option parser, which would read lists and options in them.
+  if (words.size() > 1 && (words[1] == "trace" || words[1] == "replay")) {
+    const auto dashes = std::ranges::find(words, "--");
+    argc = static_cast<int>(dashes - words.begin());
+    invocation.after_dashes.assign(dashes + (dashes != words.end() ? 1 : 0), words.end());
+  }
 
   CLI::App app(TAILWAVE_DESCRIPTION, "tailwave");
   app.set_version_flag("--version", "tailwave " TAILWAVE_VERSION);
@@ -24,6 +31,7 @@ int dispatch(int argc, char** argv) {
   app.config_formatter(std::make_shared<ConfigFile>(app));
   app.allow_config_extras(CLI::config_extras_mode::error);
   add_run(app, invocation);
+  add_trace(app, invocation);
   add_analyze(app, invocation);
   add_report(app, invocation);
   add_list(app, invocation);

@@ -19,6 +19,13 @@ void add_output_options(CLI::App& command, OutputOptions& options) {
   command.add_flag("--force", options.force, "Replace tailwave's own files in that folder");
 }
 
+void add_estimate_option(CLI::App& command, int& streams) {
+  command.add_option("--streams", streams, "Estimate the speed-up on this many streams")
+      ->type_name("K")
+      ->check(CLI::Range(2, most_streams).description(""))
+      ->capture_default_str();
+}
+
 void add_sampling_options(CLI::App& command, PlanOptions& options) {
   command.add_option("--precision", options.precision, "Sample until each median is this precise")
       ->type_name("PERCENT")

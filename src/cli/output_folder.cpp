@@ -68,9 +68,9 @@ OutputFolder::OutputFolder(const OutputOptions& options) : path_(options.folder)
       path_ = create_stamped_folder();
       created_ = true;
     } else {
-      created_ = fs::create_directories(path_);
+      created_ = fs::create_directories(path_) && options.shared_prefix.empty();
     }
-    claim(options.force);
+    claim(options);
   } catch (const fs::filesystem_error& error) {
     release();
     throw InputError(fmt::format("cannot use {} as the output folder: {}", error.path1().string(),
@@ -83,18 +83,22 @@ OutputFolder::OutputFolder(const OutputOptions& options) : path_(options.folder)
 
 OutputFolder::~OutputFolder() { release(); }
 
-void OutputFolder::claim(bool force) {
+void OutputFolder::claim(const OutputOptions& options) {
+  const std::string& shared = options.shared_prefix;
   lock_ = open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (lock_ < 0 || access(path_.c_str(), W_OK) != 0) {
     throw fs::filesystem_error("open", path_, std::error_code(errno, std::generic_category()));
   }
   // Some network file systems have no locks. The check for files still holds there.
-  if (flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+  if (flock(lock_, (shared.empty() ? LOCK_EX : LOCK_SH) | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     created_ = false;
     throw InputError(fmt::format("another tailwave is writing to {}. Choose another folder with -o",
                                  path_.string()));
   }
-  if (!force && !fs::is_empty(path_)) {
+  const auto foreign = [&](const fs::path& file) {
+    return shared.empty() || !file.filename().string().starts_with(shared);
+  };
+  if (!options.force && std::ranges::any_of(fs::directory_iterator(path_), foreign)) {
     throw InputError(
         fmt::format("{} already holds files. Choose another folder with -o, or pass --force to "
                     "replace tailwave's own files in it",
@@ -142,9 +146,10 @@ void OutputFolder::write(const std::vector<File>& files) {
   }
 }
 
-void OutputFolder::publish(const Report& report) {
+void OutputFolder::publish(const Report& report, std::FILE* terminal) {
   write(report.files);
-  fmt::print("{}\nReport: {}\n", report.terminal, printable((path_ / "report.md").string()));
+  fmt::print(terminal, "{}\nReport: {}\n", report.terminal,
+             printable((path_ / "report.md").string()));
 }
 
 }  // namespace tailwave

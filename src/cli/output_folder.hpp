@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdio>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -11,9 +12,11 @@ namespace tailwave {
 struct OutputOptions {
   std::string folder;  ///< Empty: a new time-stamped one.
   bool force = false;
+  /// If set, the ranks of one job share the folder, and files that start with this are theirs.
+  std::string shared_prefix;
 };
 
-/// A folder that this process alone writes to. Claim it before any work starts.
+/// A folder that one command alone writes to. Claim it before any work starts.
 class OutputFolder {
  public:
   /// Throws InputError if the folder holds files (without `force`), is in use, or is read-only.
@@ -28,12 +31,12 @@ class OutputFolder {
   void write(const std::vector<File>& files);
 
   /// Writes the files, then prints the summary and where the report is.
-  void publish(const Report& report);
+  void publish(const Report& report, std::FILE* terminal = stdout);
 
   const std::filesystem::path& path() const { return path_; }
 
  private:
-  void claim(bool force);
+  void claim(const OutputOptions& options);
   void release() noexcept;
 
   std::filesystem::path path_;

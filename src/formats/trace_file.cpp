@@ -11,6 +11,8 @@
 #include "formats/kineto.hpp"
 #include "formats/nsys.hpp"
 #include "formats/nsys_export.hpp"
+#include "formats/recording.hpp"
+#include "formats/recording_layout.hpp"
 #include "tailwave/error.hpp"
 
 namespace tailwave {
@@ -26,6 +28,7 @@ struct Format {
 
 // The first whose magic matches reads the file.
 constexpr auto formats = std::to_array<Format>({
+    {recording::magic, recording::extension, read_recording},
     {"SQLite format 3", ".sqlite", read_nsys},
     {"NVIDIA Tegra Profiler Report", ".nsys-rep", read_nsys_report},
     {"\x1f\x8b", ".json.gz", read_kineto},
@@ -57,9 +60,9 @@ std::vector<fs::path> traces_in(const fs::path& folder) {
     }
   }
   if (paths.empty()) {
-    throw InputError(
-        fmt::format("{} holds no trace. Traces are named *.json, *.json.gz, *.sqlite or *.nsys-rep",
-                    folder.string()));
+    throw InputError(fmt::format(
+        "{} holds no trace. Traces are named *.json, *.json.gz, *.sqlite, *.nsys-rep or *.twr",
+        folder.string()));
   }
   std::ranges::sort(paths, [](const fs::path& a, const fs::path& b) {
     return strverscmp(a.c_str(), b.c_str()) < 0;

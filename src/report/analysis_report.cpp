@@ -180,7 +180,8 @@ Report render_analysis(std::span<const AnalysedFile> files, const std::string& c
     summary.terminal += (summary.terminal.empty() ? "" : "\n") + wrapped(note);
   }
 
-  Report report{.terminal = summary.terminal, .files = analysis_csv_files(files)};
+  Report report{
+      .terminal = summary.terminal, .files = analysis_csv_files(files), .empty = devices == 0};
   std::size_t sections = 0;
   for (const AnalysedFile& file : files) {
     for (std::size_t d = 0; d < file.devices.size() && sections < most_device_sections;

@@ -14,6 +14,7 @@ struct File {
 struct Report {
   std::string terminal;
   std::vector<File> files;  ///< In the order of writing: report.md comes last.
+  bool empty = false;       ///< It has only the reasons why there are no figures.
 };
 
 }  // namespace tailwave

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "analysis/statistics.hpp"
-#include "runner/clock.hpp"
+#include "base/clock.hpp"
 
 namespace tailwave {
 namespace {

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "analysis/assignment.hpp"
-#include "runner/clock.hpp"
+#include "base/clock.hpp"
 #include "runner/graph.hpp"
 
 namespace tailwave {

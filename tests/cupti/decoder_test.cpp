@@ -38,9 +38,10 @@ class FabricatedBuffer {
     TraceBuilder builder;
     RecordAssembler assembler(builder, 42);
     decode_buffer({bytes(), used_}, [&](const Record& record) { assembler.add(record); });
-    assembler.close_open_ranges();
     return std::move(builder).finish();
   }
+
+  std::span<std::uint8_t> whole() { return {bytes(), words_.size() * 8}; }
 
  private:
   std::uint8_t* bytes() { return reinterpret_cast<std::uint8_t*>(words_.data()); }
@@ -83,12 +84,6 @@ layout::Api api(CUpti_CallbackId id, std::uint32_t correlation) {
           .end = epoch + correlation + 1,
           .threadId = 99,
           .correlationId = correlation};
-}
-
-layout::Marker marker(CUpti_ActivityFlag edge, std::uint32_t id, std::uint64_t time,
-                      const char* name) {
-  return {
-      .kind = CUPTI_ACTIVITY_KIND_MARKER, .flags = edge, .timestamp = time, .id = id, .name = name};
 }
 
 TEST(Decoder, ReadsAKernelAndFindsItsLaunchInAnyOrder) {
@@ -149,16 +144,13 @@ TEST(Decoder, GivesAWaitItsStreamAndEvent) {
   EXPECT_EQ(trace.streams[wait.stream].kind, StreamKind::non_blocking);
 }
 
-TEST(Decoder, PairsTheEndsOfRangesAndClosesTheRest) {
+TEST(Decoder, PeeksUpToTheUnusedPartOfABuffer) {
   FabricatedBuffer buffer;
-  buffer.add(marker(CUPTI_ACTIVITY_FLAG_MARKER_END, 2, epoch + 9, nullptr));
-  buffer.add(marker(CUPTI_ACTIVITY_FLAG_MARKER_START, 1, epoch, "never closed"));
-  buffer.add(marker(CUPTI_ACTIVITY_FLAG_MARKER_START, 2, epoch + 3, "inner"));
-  const Trace trace = buffer.decode();
-  ASSERT_EQ(trace.ranges.size(), 2U);
-  EXPECT_EQ(trace.ranges[0].end - trace.ranges[0].start, 9);
-  EXPECT_EQ(trace.names[trace.ranges[1].name], "inner");
-  EXPECT_EQ(trace.ranges[1].end - trace.ranges[1].start, 6);
+  buffer.add(kernel(epoch, epoch + 1, "finished"));
+  buffer.add(kernel(0, 0, "running"));
+  std::vector<std::string_view> names;
+  peek_buffer(buffer.whole(), [&](const Record& record) { names.push_back(std::get<OpRecord>(record).name); });
+  EXPECT_EQ(names, (std::vector<std::string_view>{"finished", "running"}));
 }
 
 TEST(Decoder, CountsRecordsWithAZeroOrReversedTime) {

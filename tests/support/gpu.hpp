@@ -16,6 +16,14 @@ inline bool has_gpu() {
   return std::filesystem::exists("/dev/nvidiactl") || std::filesystem::exists("/dev/dxg");
 }
 
+inline bool has_python_modules(std::vector<std::string> modules) {
+  modules.insert(
+      modules.begin(),
+      {"python3", "-c",
+       "import sys, importlib.util as u; sys.exit(not all(map(u.find_spec, sys.argv[1:])))"});
+  return run_program(modules).status == 0;
+}
+
 class GpuTest : public ::testing::Test {
  protected:
   void SetUp() override {

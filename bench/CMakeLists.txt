@@ -1,0 +1,1 @@
+tailwave_cuda_program(launches launches.cu)

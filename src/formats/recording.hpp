@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+
+#include "formats/trace_file.hpp"
+
+namespace tailwave {
+
+/// Reads what `tailwave trace` recorded. One that was cut short opens, with a note. Throws
+/// InputError for one that is damaged, or from a newer version.
+TraceFile read_recording(const std::filesystem::path& path, const ReadOptions& options = {});
+
+}  // namespace tailwave
