@@ -39,6 +39,10 @@ class TraceBuilder {
   /// Fills in what other records tell about a stream: its device and kind.
   Stream& stream_at(Index index) { return trace_.streams[index]; }
 
+  /// Spares the copying, and the memory, of growing to a size that is known beforehand.
+  void reserve_ops(std::size_t count) { trace_.ops.reserve(count); }
+  void reserve_calls(std::size_t count) { calls_.reserve(count); }
+
   void add(Device device);
   void add(const Op& op, Correlation correlation);
   void add(const Call& call, Correlation correlation);

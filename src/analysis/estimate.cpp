@@ -12,23 +12,19 @@ namespace {
 
 // Set on the tuning half of tests/data/hotspots; docs/estimate.md has the errors.
 constexpr Assumptions likely{.saturating_threads = 0.38,
-                             .saturating_registers = 76,
+                             .saturating_registers = 95,
                              .ramp_ns = 1550,
                              .hidden_tail_ns = 19'000,
                              .hidden_tail_share = 0.45};
 constexpr Assumptions saturating{
     .saturating_threads = 0.16, .saturating_registers = 50, .ramp_ns = 1000, .hidden_tail_ns = 0};
-constexpr Assumptions latency_bound{.saturating_threads = 1.2,
-                                    .saturating_registers = 130,
+constexpr Assumptions latency_bound{.saturating_threads = 4,
+                                    .saturating_registers = 140,
                                     .ramp_ns = 2200,
                                     .hidden_tail_ns = 30'000,
                                     .hidden_tail_share = 0.6};
 /// For what the model leaves out: caches, clocks, and the order in which blocks end.
 constexpr double margin = 1.10;
-
-/// A longer task is stood for by runs of its operations, evenly spaced.
-constexpr std::size_t most_steps = 4096;
-constexpr std::size_t run_steps = 16;
 
 struct Coverage {
   double all_ns = 0;
@@ -67,20 +63,13 @@ Step step_of(const Trace& trace, const Device& device, const Op& op, bool after_
 
 std::vector<std::vector<Step>> steps_of(const Trace& trace, const std::vector<TaskOps>& tasks,
                                         Coverage& coverage) {
-  std::size_t longest = 0;
-  for (const TaskOps& task : tasks) {
-    longest = std::max(longest, task.size());
-  }
-  const std::size_t stride = 1 + (longest / most_steps);
   std::vector<std::vector<Step>> all;
   for (const TaskOps& task : tasks) {
     const Device device = device_of(trace, task.front());
     std::vector<Step>& steps = all.emplace_back();
     for (std::size_t i = 0; i < task.size(); ++i) {
-      if ((i / run_steps) % stride == 0) {
-        steps.push_back(
-            step_of(trace, device, task[i], i > 0 && task[i - 1].kind == OpKind::memset, coverage));
-      }
+      steps.push_back(
+          step_of(trace, device, task[i], i > 0 && task[i - 1].kind == OpKind::memset, coverage));
     }
   }
   return all;

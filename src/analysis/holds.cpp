@@ -60,6 +60,7 @@ class Walk {
     const Op& op = ops_[i];
     const Ns turn = stream_ends_[op.stream];
     bool queued = false;
+    last_idle_ = op.start - drained_ > slack_ns ? op.start : last_idle_;
     last_empty_ = op.start >= drained_ ? op.start : last_empty_;
     if (op.call == no_index) {
       if (op.start - drained_ > pause_ns) {
@@ -145,7 +146,11 @@ class Walk {
     if (after_all && host_.first_use(op)) {
       return Wait{op.call, Cause::lazy_loading};
     }
-    return Wait{no_index, dequeued ? Cause::connections : Cause::gpu_full};
+    if (dequeued) {
+      return Wait{no_index, Cause::connections};
+    }
+    // If it stayed back while the GPU stood empty, it waited for something that is not recorded.
+    return last_idle_ > ready ? std::nullopt : std::optional(Wait{no_index, Cause::gpu_full});
   }
 
   bool held_on_device(Index i, const Call& call, Ns ready) const {
@@ -228,6 +233,7 @@ class Walk {
   bool last_shared_ = false;  ///< Of the operation that ends then.
   Ns last_turn_ = 0;          ///< When a stream last became ready for an operation in its queue.
   Ns last_empty_ = 0;         ///< When an operation last started on an empty GPU, as after a join.
+  Ns last_idle_ = 0;          ///< When a long idle gap last ended.
   int streams_seen_ = 0;
   Index last_in_line_ = no_index;
 };

@@ -8,14 +8,11 @@
 namespace tailwave {
 namespace {
 
-/// Between a launch and the next call the host is taken to be at work for up to this long.
-constexpr Ns longest_host_work_ns = 5'000'000;
 /// An ordinary launch call takes 3 to 50 µs.
 constexpr Ns slow_launch_ns = 150'000;
 
-/// After a wait, a silence this long is the program's own pause. It follows the program's pace:
-/// Python takes tens of times as long between two calls as C++ does.
-Ns pause_after_wait(const Trace& trace) {
+/// The host's usual time between a launch and its next call.
+Ns usual_gap(const Trace& trace) {
   constexpr std::size_t enough = 4096;
   std::vector<Ns> gaps;
   for (std::size_t i = 1; i < trace.calls.size() && gaps.size() < enough; ++i) {
@@ -24,7 +21,7 @@ Ns pause_after_wait(const Trace& trace) {
       gaps.push_back(trace.calls[i].start - before.end);
     }
   }
-  return std::clamp<Ns>(gaps.empty() ? 0 : 20 * rank_value(gaps, 0.5), 200'000, 1'000'000);
+  return gaps.empty() ? 0 : rank_value(gaps, 0.5);
 }
 
 constexpr Index foreign = no_index - 1;
@@ -63,7 +60,11 @@ HostTimeline::HostTimeline(const Trace& trace, std::span<const Op> ops)
     Ns patience = -1;
   };
   std::vector<Progress> threads(trace.threads.size());
-  const Ns pause = pause_after_wait(trace);
+  // A silence is the program's own pause if it is long for the program's pace: Python takes tens
+  // of times as long between two calls as C++ does. After a wait, less of it is needed.
+  const Ns long_gap = 20 * usual_gap(trace);
+  const Ns pause_after_wait = std::clamp<Ns>(long_gap, 200'000, 1'000'000);
+  const Ns pause_after_launch = std::clamp<Ns>(long_gap, 1'000'000, 5'000'000);
   const std::vector<Index> launched = launched_by(trace, ops);
   for (Index i = 0; i < trace.calls.size(); ++i) {
     const Call& call = trace.calls[i];
@@ -85,10 +86,10 @@ HostTimeline::HostTimeline(const Trace& trace, std::span<const Op> ops)
     if (launched[i] == foreign) {
       thread.patience = -1;
     } else if (cause || thread.patience < 0) {
-      thread.patience = pause;
+      thread.patience = pause_after_wait;
     }
     if (!cause && launched[i] < foreign) {
-      thread.patience = longest_host_work_ns;
+      thread.patience = pause_after_launch;
     }
   }
 }

@@ -27,6 +27,7 @@ struct Hotspot {
   Ns serial_ns = 0;  ///< The GPU time of all its operations.
   /// A few groups of consecutive tasks that stand for them all.
   std::vector<std::vector<TaskOps>> sample;
+  std::int64_t thinning = 1;  ///< Long tasks are stood for by one in so many runs of operations.
   /// For each sampled task with launch records: when its thread began and ended it.
   std::vector<Range> host_work;
 };

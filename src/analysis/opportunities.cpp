@@ -35,6 +35,7 @@ Ns launching_ns(const Trace& trace, const Range& work) {
 
 std::optional<bool> host_bound(const Trace& trace, const Hotspot& hotspot) {
   std::vector<Ns> host_ns;
+  host_ns.reserve(hotspot.host_work.size());
   for (const Range& work : hotspot.host_work) {
     host_ns.push_back(launching_ns(trace, work));
   }
@@ -47,7 +48,7 @@ std::optional<bool> host_bound(const Trace& trace, const Hotspot& hotspot) {
     for (const TaskOps& task : group) {
       Ns& total = gpu_ns.emplace_back();
       for (const Op& op : task) {
-        total += op.end - op.start;
+        total += (op.end - op.start) * hotspot.thinning;
       }
       const Op& last = task.back();
       queued_ns.push_back(last.call == no_index ? 0 : last.start - trace.calls[last.call].end);

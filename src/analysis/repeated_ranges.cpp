@@ -11,11 +11,14 @@ namespace {
 constexpr std::size_t most_hotspots = 24;
 /// No further group is sampled once this many operations are.
 constexpr std::size_t enough_ops = 2000;
+constexpr std::int64_t most_task_ops = 2048;
+constexpr std::size_t run_ops = 16;
 
 struct Family {
   std::string name;
   std::vector<Index> ranges;
   std::int64_t tasks = 0;
+  std::int64_t ops = 0;
   Ns gpu_ns = 0;
 };
 
@@ -55,6 +58,9 @@ void rank(std::vector<Family>& all, const RangeIndex& index) {
       index.for_each(family.ranges, [&](const RangeIndex::Instance& instance) {
         ++family.tasks;
         family.gpu_ns += instance.gpu_ns;
+        for (const RangeIndex::Slice& slice : instance.slices) {
+          family.ops += slice.end - slice.begin;
+        }
       });
     }
   }
@@ -66,6 +72,7 @@ void rank(std::vector<Family>& all, const RangeIndex& index) {
 Hotspot hotspot_of(const Trace& trace, std::span<const Op> ops, const RangeIndex& index,
                    const Family& family, int streams, std::vector<bool>& covered) {
   Hotspot hotspot{.name = family.name, .tasks = family.tasks, .serial_ns = family.gpu_ns};
+  hotspot.thinning = 1 + (family.ops / family.tasks / most_task_ops);
   const bool whole = family.tasks <= sampled_groups * streams;
   const std::int64_t period = family.tasks / sampled_groups;
   std::int64_t seen = 0;
@@ -83,9 +90,10 @@ Hotspot hotspot_of(const Trace& trace, std::span<const Op> ops, const RangeIndex
       hotspot.sample.back().emplace_back();
       hotspot.host_work.push_back(trace.ranges[instance.range]);
     }
+    std::size_t position = 0;
     for (const Index i : index.members(instance)) {
       covered[i] = true;
-      if (sampling) {
+      if (sampling && (position++ / run_ops) % hotspot.thinning == 0) {
         hotspot.sample.back().back().push_back(ops[i]);
         ++sampled_ops;
       }

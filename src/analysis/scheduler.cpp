@@ -16,7 +16,7 @@ constexpr double parallel_node_ns = 1100;
 
 /// How sharply throughput levels off at a limit: the power of a norm over the limits.
 constexpr double knee = 1.4;
-constexpr double register_power = 3.5;
+constexpr double register_power = 7;
 constexpr double slots_in_hidden_tail = 0.1;
 constexpr double tiny = 1e-9;
 

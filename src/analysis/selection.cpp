@@ -41,7 +41,7 @@ DeviceOps::DeviceOps(const Trace& trace, int device, const Selection& selection)
     }
   });
   const auto count = std::count(inside.begin(), inside.end(), true);
-  const auto first = std::find(inside.begin(), inside.end(), true);
+  const auto first = std::ranges::find(inside, true);
   if (std::find(first, inside.end(), false) - first == count) {
     selected_ = selected_.subspan(first - inside.begin(), count);
     return;

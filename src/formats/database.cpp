@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 #include <sqlite3.h>
 
+#include <algorithm>
 #include <array>
 #include <boost/endian/conversion.hpp>
 #include <fstream>
@@ -104,6 +105,15 @@ const std::set<std::string, std::less<>>& Database::columns_of(std::string_view 
 }
 
 bool Database::has(std::string_view table) { return !columns_of(table).empty(); }
+
+std::size_t Database::rows(std::string_view table) {
+  std::size_t count = 0;
+  if (has(table)) {
+    scan("n", fmt::format("(select count(*) as n from {})", table),
+         [&](const DatabaseRow& row) { count = row.number(0); });
+  }
+  return count;
+}
 
 void Database::for_each(std::string_view table, std::initializer_list<std::string_view> columns,
                         const Visitor& visit, std::string_view condition) {

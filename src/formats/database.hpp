@@ -46,6 +46,7 @@ class Database {
                 const Visitor& visit, std::string_view condition = "1");
 
   bool has(std::string_view table);
+  std::size_t rows(std::string_view table);
 
  private:
   struct Closer {

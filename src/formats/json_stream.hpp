@@ -1,10 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string>
+#include <string_view>
 
 #include "formats/byte_source.hpp"
+#include "tailwave/error.hpp"
 
 namespace tailwave {
 
@@ -41,6 +45,14 @@ class JsonStream {
 
   [[gnu::noinline]] void refill() {
     const std::span<char> piece = source_->next();
+    // A crash leaves such holes, and as spaces they could pass for JSON.
+    constexpr std::array<char, 32> zeros{};
+    const std::size_t hole =
+        std::string_view(piece.data(), piece.size()).find({zeros.data(), zeros.size()});
+    if (hole != std::string_view::npos) {
+      throw InputError("at byte " + std::to_string(offset_ + hole) +
+                       ": a run of zero bytes. The file is damaged, or is not JSON");
+    }
     for (char& c : piece) {
       c = static_cast<char>(std::max<std::uint8_t>(c, ' '));
     }

@@ -32,7 +32,8 @@ enum class Place : std::uint8_t {
 };
 
 /// Picks what tailwave uses out of RapidJSON's stream of values. Numbers come as text.
-// NOLINTBEGIN(readability-identifier-naming): RapidJSON names the members.
+// RapidJSON names the members, and calls them without virtual functions.
+// NOLINTBEGIN(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
 class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> {
  public:
   explicit Handler(const ReadOptions& options) : options_(options) {}
@@ -64,7 +65,7 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
     }
     return leave();
   }
-  // NOLINTEND(readability-identifier-naming)
+  // NOLINTEND(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
 
   TraceFile finish() && {
     if (!has_events_) {

@@ -72,6 +72,11 @@ void NsysTables::add_kernel(const DatabaseRow& row) {
 }
 
 void NsysTables::read_ops() {
+  std::size_t count = 0;
+  for (const char* kind : {"KERNEL", "MEMCPY", "MEMSET", "GRAPH_TRACE"}) {
+    count += database_.rows(fmt::format("CUPTI_ACTIVITY_KIND_{}", kind));
+  }
+  builder_.reserve_ops(count);
   gpu_rows(
       "CUPTI_ACTIVITY_KIND_KERNEL", [&](const DatabaseRow& row) { add_kernel(row); }, "start",
       "end", "demangledName|shortName", "gridX", "gridY", "gridZ", "blockX", "blockY", "blockZ",
@@ -90,6 +95,8 @@ void NsysTables::read_ops() {
 }
 
 void NsysTables::read_calls() {
+  builder_.reserve_calls(database_.rows("CUPTI_ACTIVITY_KIND_RUNTIME") +
+                         database_.rows("CUPTI_ACTIVITY_KIND_OVERHEAD"));
   const bool has_events = database_.has("CUPTI_ACTIVITY_KIND_CUDA_EVENT");
   const auto add_call = [&](const DatabaseRow& row) {
     const Name& function = name(row.number(0));

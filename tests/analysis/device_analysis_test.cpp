@@ -76,17 +76,37 @@ TEST(Estimate, FollowsTheRoomThatKernelsLeave) {
   EXPECT_NEAR(best(tasks(100, 1)).estimate->speedup, 4, 0.05);
 }
 
-TEST(Estimate, OfATailHoldsBothMeasuredKindsOfKernel) {
-  // At 1.1 waves an H100 gives 1.35x on arithmetic and 1.60x on kernels that only wait.
-  const Estimate estimate = *best(tasks(4, 290)).estimate;
-  EXPECT_LT(estimate.low, 1.35);
-  EXPECT_GT(estimate.high, 1.35);
-  EXPECT_LT(estimate.high, 1.6 * 1.1);
+TEST(Estimate, HoldsBothArithmeticAndWaitingKernels) {
+  struct Measured {
+    int blocks;
+    double arithmetic;
+    double waiting;
+  };
+  // Four kernels of 0.5 and of 1.1 waves, on an H100.
+  for (const Measured measured : {Measured{132, 1.03, 1.99}, Measured{290, 1.35, 1.60}}) {
+    const Estimate estimate = *best(tasks(4, measured.blocks)).estimate;
+    EXPECT_LT(estimate.low, measured.arithmetic);
+    EXPECT_GT(estimate.high, measured.waiting);
+  }
 }
 
 TEST(Opportunities, SayWhenTheHostIsTooSlow) {
   EXPECT_EQ(best(tasks(4, 1, 10)).host_bound, false);
   EXPECT_EQ(best(tasks(4, 1, 2000)).host_bound, true);
+}
+
+TEST(Opportunities, OfLongTasksComeFromASample) {
+  ScriptedTrace script;
+  for (int k = 0; k < 4 * 5000; ++k) {
+    script.kernel({.launched = 90 * k, .start = 5 + (100 * k), .end = 105 + (100 * k)});
+    if (k % 5000 == 0) {
+      script.range("task", 90 * k, 90 * (k + 5000));
+    }
+  }
+  const Opportunity found = best(std::move(script));
+  EXPECT_EQ(found.serial_ns, 2'000'000'000);
+  EXPECT_NEAR(found.estimate->speedup, 4, 0.06);
+  EXPECT_EQ(found.host_bound, false);
 }
 
 TEST(Opportunities, GiveTheGainForTheWhole) {

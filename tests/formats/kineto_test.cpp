@@ -89,6 +89,7 @@ TEST(Kineto, NamesWhatIsWrongWithOtherText) {
   EXPECT_THAT(error_of(""), HasSubstr("empty"));
   EXPECT_THAT(error_of("Time,Name\n1,k\n"), HasSubstr("at byte 0: this is neither"));
   EXPECT_THAT(error_of(R"([{"dur": n/a}])"), HasSubstr("at byte 10: not valid JSON"));
+  EXPECT_THAT(error_of("[" + std::string(4096, '\0') + "]"), HasSubstr("at byte 1: a run of zero"));
   EXPECT_THAT(error_of(R"({"rows": []})"), HasSubstr("no traceEvents"));
   EXPECT_THAT(error_of(std::string(100'000, '[')), HasSubstr("nested"));
 }
