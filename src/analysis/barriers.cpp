@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "base/sorting.hpp"
+
 namespace tailwave {
 namespace {
 
@@ -101,7 +103,7 @@ class Ordering {
 std::vector<Barrier> find_barriers(const Trace& trace, std::span<const Op> ops) {
   std::vector<Index> order(ops.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](Index i) { return ops[i].call; });
+  sort_unless_sorted(order, [&](Index i) { return ops[i].call; });
 
   std::vector<Barrier> barriers(ops.size());
   Ordering ordering(trace);

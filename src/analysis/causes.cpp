@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/overlap.hpp"
 #include "analysis/pricing.hpp"
 #include "base/op_label.hpp"
 
@@ -27,11 +26,10 @@ Example example(const Trace& trace, std::span<const Op> ops, const Hold& hold, C
 
 }  // namespace
 
-Diagnosis diagnose(const Trace& trace, std::span<const Op> ops) {
+Diagnosis diagnose(const Trace& trace, std::span<const Op> ops, const Overlap& overlap) {
   if (ops.empty()) {
     return {};
   }
-  const Overlap overlap = measure_overlap(ops);
   Ns active_ns = overlap.span_ns;
   Accounts accounts;
   std::deque<Hold> holds;

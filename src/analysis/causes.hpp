@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/cause.hpp"
+#include "analysis/overlap.hpp"
 #include "tailwave/trace.hpp"
 
 namespace tailwave {
@@ -37,11 +38,11 @@ struct Diagnosis {
   Ns launching_ns = 0;            ///< The cost of `launch_bound`, even if too small for a finding.
 };
 
-/// `ops` are one device's, sorted by start.
-Diagnosis diagnose(const Trace& trace, std::span<const Op> ops);
+/// `ops` are one device's, sorted by start, and `overlap` is theirs.
+Diagnosis diagnose(const Trace& trace, std::span<const Op> ops, const Overlap& overlap);
 
 inline std::vector<Finding> find_causes(const Trace& trace, std::span<const Op> ops) {
-  return diagnose(trace, ops).findings;
+  return diagnose(trace, ops, measure_overlap(ops)).findings;
 }
 
 /// For a trace of one device.

@@ -65,6 +65,7 @@ DeviceAnalysis analyse_device(const Trace& trace, const DeviceOps& ops, const st
                           .overlap = measure_overlap(selected),
                           .kernels = summarise_kernels(trace, selected),
                           .opportunities = find_opportunities(trace, selected, range, streams)};
+  Diagnosis diagnosis = diagnose(trace, selected, analysis.overlap);
   if (const Ns outside_ns = ops.outside_ns(); outside_ns > 0) {
     analysis.overlap.span_ns -= outside_ns;
     analysis.overlap.idle_ns -= outside_ns;
@@ -72,7 +73,6 @@ DeviceAnalysis analyse_device(const Trace& trace, const DeviceOps& ops, const st
   }
   const Ns busiest_ns = take_census(trace, selected, analysis);
   analysis.graph_holes_ns = graph_holes_ns(trace, selected);
-  Diagnosis diagnosis = diagnose(trace, selected);
   analysis.paused_ns = std::max<Ns>(0, analysis.overlap.span_ns - diagnosis.active_ns);
   analysis.findings = std::move(diagnosis.findings);
   if (analysis.kernels_without_launch < analysis.overlap.kernels) {

@@ -10,7 +10,7 @@
 namespace tailwave {
 namespace {
 
-// Set on the tuning half of tests/data/hotspots; docs/estimate.md has the errors.
+// docs/estimate.md says how these were set, and gives the errors.
 constexpr Assumptions likely{.saturating_threads = 0.38,
                              .saturating_registers = 95,
                              .ramp_ns = 1550,

@@ -116,6 +116,9 @@ class Pricing {
     const double used = held.copies > 0 ? 0 : std::clamp(load_.used, 0.0, 1.0);
     double full_ns = 0;
     for (std::size_t c = 0; c < cause_count; ++c) {
+      if (held.by_cause.at(c) == 0) {
+        continue;
+      }
       const double part = each * held.by_cause.at(c);
       if (static_cast<Cause>(c) == Cause::gpu_full) {
         full_ns += load_.wanted >= 0.5 ? part : 0;

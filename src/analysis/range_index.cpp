@@ -6,6 +6,8 @@
 #include <map>
 #include <numeric>
 
+#include "base/sorting.hpp"
+
 namespace tailwave {
 namespace {
 
@@ -47,8 +49,7 @@ RangeIndex::RangeIndex(const Trace& trace, std::span<const Op> ops)
     }
   }
   std::partial_sum(thread_begin_.begin(), thread_begin_.end(), thread_begin_.begin());
-  std::ranges::stable_sort(order_, {},
-                           [&](Index i) { return std::pair(thread_of(i), ops[i].call); });
+  sort_unless_sorted(order_, [&](Index i) { return std::pair(thread_of(i), ops[i].call); });
   time_before_.reserve(order_.size() + 1);
   time_before_.push_back(0);
   for (const Index i : order_) {
@@ -139,7 +140,7 @@ std::vector<Index> RangeIndex::members(const Instance& instance) const {
   for (const Slice& part : instance.slices) {
     found.insert(found.end(), order_.begin() + part.begin, order_.begin() + part.end);
   }
-  std::ranges::sort(found);
+  sort_unless_sorted(found, std::identity{});
   return found;
 }
 
