@@ -41,7 +41,9 @@ class Cost:
         return f"{self.seconds:.3f} s, {self.mib:.0f} MiB"
 
 
-def measure(commands: list[list[str]], scratch: Path, repetitions: int = 5) -> list[Cost]:
+def measure(
+    commands: list[list[str]], scratch: Path, repetitions: int = 5
+) -> list[Cost]:
     """Medians of interleaved runs. GNU time gives a peak that leaves out this process's own."""
     peak = scratch / "peak"
     runs: list[list[Cost]] = [[] for _ in commands]
@@ -50,9 +52,14 @@ def measure(commands: list[list[str]], scratch: Path, repetitions: int = 5) -> l
             start = time.perf_counter()
             timed = ["time", "-f%M", f"-o{peak}", *command]
             subprocess.run(timed, check=True, capture_output=True)
-            costs.append(Cost(time.perf_counter() - start, int(peak.read_text()) / 1024))
+            costs.append(
+                Cost(time.perf_counter() - start, int(peak.read_text()) / 1024)
+            )
     return [
-        Cost(statistics.median(c.seconds for c in costs), statistics.median(c.mib for c in costs))
+        Cost(
+            statistics.median(c.seconds for c in costs),
+            statistics.median(c.mib for c in costs),
+        )
         for costs in runs
     ]
 
@@ -72,10 +79,14 @@ def check_totals(expected: Totals, scratch: Path) -> None:
 def beside(name: str, peer: list[str], trace: Path, scratch: Path) -> None:
     ours, theirs = measure([analyze(trace, scratch), peer], scratch)
     print(f"tailwave: {ours}\n{name}: {theirs}")
-    print(f"{theirs.seconds / ours.seconds:.1f}x as fast, in {ours.mib / theirs.mib:.0%} of the memory")
+    print(
+        f"{theirs.seconds / ours.seconds:.1f}x as fast, in {ours.mib / theirs.mib:.0%} of the memory"
+    )
 
 
-def alone(label: str, write: Callable[[Path], Totals], scratch: Path, repetitions: int = 5) -> Cost:
+def alone(
+    label: str, write: Callable[[Path], Totals], scratch: Path, repetitions: int = 5
+) -> Cost:
     trace = scratch / "trace"
     totals = write(trace)
     (cost,) = measure([analyze(trace, scratch)], scratch, repetitions)
@@ -89,12 +100,18 @@ def alone(label: str, write: Callable[[Path], Totals], scratch: Path, repetition
 
 def growth(scratch: Path) -> None:
     writers: dict[str, Callable[..., Totals]] = {
-        "JSON, 1 stream, 10 range names": partial(write_kineto, streams=1, range_names=10),
-        "JSON, 5000 streams and range names": partial(write_kineto, streams=5000, range_names=5000),
+        "JSON, 1 stream, 10 range names": partial(
+            write_kineto, streams=1, range_names=10
+        ),
+        "JSON, 5000 streams and range names": partial(
+            write_kineto, streams=5000, range_names=5000
+        ),
         "SQLite, 5000 streams": partial(write_nsys, streams=5000),
     }
     for label, write in writers.items():
-        small, large = (alone(label, partial(write, count=n), scratch) for n in (10**5, 10**6))
+        small, large = (
+            alone(label, partial(write, count=n), scratch) for n in (10**5, 10**6)
+        )
         print(f"ten times the input: {large.seconds / small.seconds:.1f} times as long")
 
 
@@ -110,12 +127,19 @@ def main() -> None:
         if options.benchmark == "hta":
             (scratch / "in").mkdir()
             trace = Path(shutil.copy(options.trace, scratch / "in"))
-            beside("HTA", [options.python, "-c", HTA, str(trace.parent)], trace, scratch)
+            beside(
+                "HTA", [options.python, "-c", HTA, str(trace.parent)], trace, scratch
+            )
         elif options.benchmark == "nsys":
             trace = scratch / "trace.sqlite"
             totals = write_nsys(trace, 10**6, streams=4)
             reports = "cuda_kern_exec_sum,cuda_gpu_kern_sum"
-            beside("nsys", [options.nsys, "stats", "-r", reports, str(trace)], trace, scratch)
+            beside(
+                "nsys",
+                [options.nsys, "stats", "-r", reports, str(trace)],
+                trace,
+                scratch,
+            )
             check_totals(totals, scratch)
         elif options.benchmark == "growth":
             growth(scratch)

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-import torch
-from torch.nn import functional
+import torch  # type: ignore[import-not-found]
+from torch.nn import functional  # type: ignore[import-not-found]
 
 Branch = Callable[[], object]
 Maker = Callable[[], Branch]
@@ -38,7 +38,9 @@ def conv(dtype: torch.dtype, channels: int, side: int, batch: int) -> Branch:
 
 def depthwise(batch: int) -> Branch:
     x, w = rand(batch, 96, 28, 28), rand(96, 1, 5, 5)
-    return lambda: functional.max_pool2d(functional.conv2d(x, w, padding=2, groups=96), 2)
+    return lambda: functional.max_pool2d(
+        functional.conv2d(x, w, padding=2, groups=96), 2
+    )
 
 
 def attention(heads: int, length: int) -> Branch:
@@ -47,7 +49,9 @@ def attention(heads: int, length: int) -> Branch:
 
 
 def encoder(tokens: int) -> Branch:
-    layer = torch.nn.TransformerEncoderLayer(512, 8, batch_first=True, device="cuda", dtype=HALF)
+    layer = torch.nn.TransformerEncoderLayer(
+        512, 8, batch_first=True, device="cuda", dtype=HALF
+    )
     x = rand(1, tokens, 512, dtype=HALF)
     return partial(layer.eval(), x)
 
@@ -71,10 +75,22 @@ def flat(work: Callable[[torch.Tensor], object], n: int) -> Branch:
 
 
 FAMILIES: dict[str, tuple[Callable[[int], Branch], tuple[int, ...]]] = {
-    "gemm-f32": (partial(gemm, torch.float32, 0), (128, 192, 384, 512, 768, 1100, 1536, 3000)),
-    "gemm-bf16": (partial(gemm, HALF, 0), (256, 384, 768, 1024, 1536, 2304, 3072, 4096)),
-    "gemm-deep-bf16": (partial(gemm, HALF, 4096), (128, 256, 512, 640, 1100, 1280, 2304, 2560)),
-    "gemm-deep-f32": (partial(gemm, torch.float32, 2048), (64, 320, 640, 900, 1100, 1400)),
+    "gemm-f32": (
+        partial(gemm, torch.float32, 0),
+        (128, 192, 384, 512, 768, 1100, 1536, 3000),
+    ),
+    "gemm-bf16": (
+        partial(gemm, HALF, 0),
+        (256, 384, 768, 1024, 1536, 2304, 3072, 4096),
+    ),
+    "gemm-deep-bf16": (
+        partial(gemm, HALF, 4096),
+        (128, 256, 512, 640, 1100, 1280, 2304, 2560),
+    ),
+    "gemm-deep-f32": (
+        partial(gemm, torch.float32, 2048),
+        (64, 320, 640, 900, 1100, 1400),
+    ),
     "gemm-f64": (partial(gemm, torch.float64, 0), (256, 512, 1024, 1700)),
     "bmm": (bmm, (4, 16, 80, 300)),
     "mlp": (mlp, (1, 16, 128, 256, 1024, 4096)),
@@ -86,12 +102,24 @@ FAMILIES: dict[str, tuple[Callable[[int], Branch], tuple[int, ...]]] = {
     "encoder": (encoder, (32, 256, 2048)),
     "gru-cell": (gru_cell, (1, 64, 512)),
     "embedding": (embedding, (1000, 30_000, 500_000)),
-    "sort": (partial(flat, torch.sort), (3000, 20_000, 100_000, 500_000, 2_000_000, 6_000_000)),
+    "sort": (
+        partial(flat, torch.sort),
+        (3000, 20_000, 100_000, 500_000, 2_000_000, 6_000_000),
+    ),
     "sort-rows": (partial(rows_of, 2048, torch.sort), (16, 200, 700, 3000)),
     "topk": (partial(rows_of, 50_000, lambda x: x.topk(50)), (1, 16, 200)),
-    "softmax": (partial(rows_of, 131_072, lambda x: x.softmax(-1)), (4, 8, 32, 64, 150, 300)),
-    "softmax-short": (partial(rows_of, 1000, lambda x: x.softmax(-1)), (64, 1000, 5000, 50_000)),
-    "cumsum": (partial(rows_of, 65_536, lambda x: x.cumsum(-1)), (8, 16, 100, 200, 600, 1200)),
+    "softmax": (
+        partial(rows_of, 131_072, lambda x: x.softmax(-1)),
+        (4, 8, 32, 64, 150, 300),
+    ),
+    "softmax-short": (
+        partial(rows_of, 1000, lambda x: x.softmax(-1)),
+        (64, 1000, 5000, 50_000),
+    ),
+    "cumsum": (
+        partial(rows_of, 65_536, lambda x: x.cumsum(-1)),
+        (8, 16, 100, 200, 600, 1200),
+    ),
     "layer-norm": (
         partial(rows_of, 4096, lambda x: functional.layer_norm(x, (4096,))),
         (16, 200, 1000, 8000),
@@ -99,8 +127,14 @@ FAMILIES: dict[str, tuple[Callable[[int], Branch], tuple[int, ...]]] = {
     "sum-rows": (partial(rows_of, 32_768, lambda x: x.sum(-1)), (8, 64, 300, 2000)),
     "variance": (partial(rows_of, 512, lambda x: x.var(0)), (256, 8192, 100_000)),
     "fft": (partial(rows_of, 4096, torch.fft.rfft), (8, 100, 600, 5000)),
-    "transpose": (partial(rows_of, 1024, lambda x: x.t().contiguous()), (128, 2048, 16_384)),
-    "sin": (partial(flat, torch.sin), (10_000, 100_000, 500_000, 1_000_000, 3_000_000, 10**7)),
+    "transpose": (
+        partial(rows_of, 1024, lambda x: x.t().contiguous()),
+        (128, 2048, 16_384),
+    ),
+    "sin": (
+        partial(flat, torch.sin),
+        (10_000, 100_000, 500_000, 1_000_000, 3_000_000, 10**7),
+    ),
     "chain": (
         partial(flat, lambda x: ((x * 2 + 1).tanh() * x).exp().sum()),
         (20_000, 300_000, 1_500_000, 8_000_000),
@@ -108,7 +142,15 @@ FAMILIES: dict[str, tuple[Callable[[int], Branch], tuple[int, ...]]] = {
 }
 
 # No size of these is used in setting the model's constants. Of the others, every second one is.
-UNSEEN_FAMILIES = {"depthwise", "encoder", "gru-cell", "embedding", "topk", "variance", "transpose"}
+UNSEEN_FAMILIES = {
+    "depthwise",
+    "encoder",
+    "gru-cell",
+    "embedding",
+    "topk",
+    "variance",
+    "transpose",
+}
 
 
 def cases() -> Iterator[tuple[str, str, Maker]]:
@@ -116,4 +158,8 @@ def cases() -> Iterator[tuple[str, str, Maker]]:
     for f, (family, (make, sizes)) in enumerate(FAMILIES.items()):
         for s, size in enumerate(sizes):
             held_out = family in UNSEEN_FAMILIES or (f + s) % 2 == 1
-            yield f"{family}-{size}", "held-out" if held_out else "tuning", partial(make, size)
+            yield (
+                f"{family}-{size}",
+                "held-out" if held_out else "tuning",
+                partial(make, size),
+            )

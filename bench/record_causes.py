@@ -9,8 +9,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-import torch
-from torch.profiler import ProfilerActivity, profile, record_function
+import torch  # type: ignore[import-not-found]
+from torch.profiler import ProfilerActivity, profile, record_function  # type: ignore[import-not-found]
 
 Task = Callable[[int], object]
 STREAMS = [torch.cuda.Stream() for _ in range(24)]
@@ -41,7 +41,9 @@ def server() -> None:
 
 
 def planted() -> dict[str, Callable[[], object]]:
-    wide, big, small = (torch.randn(n, device="cuda") for n in ((16, 262_144), 50_000_000, 100))
+    wide, big, small = (
+        torch.randn(n, device="cuda") for n in ((16, 262_144), 50_000_000, 100)
+    )
     host = torch.randn(4_000_000)
     model = torch.nn.Sequential(*(torch.nn.Linear(64, 64) for _ in range(5))).cuda()
     batch = torch.randn(8, 64, device="cuda")
@@ -50,14 +52,24 @@ def planted() -> dict[str, Callable[[], object]]:
         return STREAMS[i].wait_stream(STREAMS[i - 1]), spin(400), wide.softmax(-1)
 
     def allocating(_: int) -> object:
-        return spin(900), torch.empty(30_000_000, device="cuda").numel(), torch.cuda.empty_cache()
+        return (
+            spin(900),
+            torch.empty(30_000_000, device="cuda").numel(),
+            torch.cuda.empty_cache(),
+        )
 
     return {
-        "none/fork-join": lambda: [forked(lambda _: (spin(500), spin(500))) for _ in range(3)],
+        "none/fork-join": lambda: [
+            forked(lambda _: (spin(500), spin(500))) for _ in range(3)
+        ],
         "none/server": server,
         "host-sync/item": lambda: each(lambda _: (spin(600), small.sum().item())),
-        "host-sync/one-stream-item": lambda: [(spin(600), small[0].item()) for _ in range(4)],
-        "pageable-copy/cpu": lambda: each(lambda _: (host.to("cuda", non_blocking=True), spin(300))),
+        "host-sync/one-stream-item": lambda: [
+            (spin(600), small[0].item()) for _ in range(4)
+        ],
+        "pageable-copy/cpu": lambda: each(
+            lambda _: (host.to("cuda", non_blocking=True), spin(300))
+        ),
         "event-wait/chain": lambda: each(chained),
         "one-stream/sleep": lambda: [spin(300) for _ in range(8)],
         "gpu-full/forked": lambda: forked(lambda _: [big.sin() for _ in range(4)]),
@@ -74,7 +86,9 @@ def main() -> None:
         work()
         torch.cuda.synchronize()
     for name, sync_events in (("planted", False), ("planted-sync-events", True)):
-        config = torch._C._profiler._ExperimentalConfig(enable_cuda_sync_events=sync_events)
+        config = torch._C._profiler._ExperimentalConfig(
+            enable_cuda_sync_events=sync_events
+        )
         activities = [ProfilerActivity.CPU, ProfilerActivity.CUDA]
         with profile(activities=activities, experimental_config=config) as profiler:
             spin(1)

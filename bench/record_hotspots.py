@@ -14,13 +14,20 @@ import traceback
 from collections.abc import Callable
 from pathlib import Path
 
-import torch
+import torch  # type: ignore[import-not-found]
 from hotspot_cases import Branch, cases
-from torch.profiler import ProfilerActivity, profile, record_function
+from torch.profiler import ProfilerActivity, profile, record_function  # type: ignore[import-not-found]
 
 TASKS = 4
 REPETITIONS = 21
-KEPT = {"kernel", "gpu_memcpy", "gpu_memset", "cuda_runtime", "cuda_driver", "user_annotation"}
+KEPT = {
+    "kernel",
+    "gpu_memcpy",
+    "gpu_memset",
+    "cuda_runtime",
+    "cuda_driver",
+    "user_annotation",
+}
 
 
 def serially(branches: list[Branch]) -> list[object]:
@@ -84,12 +91,16 @@ def save_trace(work: Callable[[], object], path: Path) -> None:
         whole = json.loads(Path(f"{folder}/trace.json").read_text())
     kept = {
         "deviceProperties": whole["deviceProperties"],
-        "traceEvents": [event for event in whole["traceEvents"] if event.get("cat") in KEPT],
+        "traceEvents": [
+            event for event in whole["traceEvents"] if event.get("cat") in KEPT
+        ],
     }
     path.write_bytes(gzip.compress(json.dumps(kept).encode(), mtime=0))
 
 
-def measure(branches: list[Branch], streams: list[torch.cuda.Stream], trace: Path) -> list[float]:
+def measure(
+    branches: list[Branch], streams: list[torch.cuda.Stream], trace: Path
+) -> list[float]:
     def plain() -> list[object]:
         return [branch() for branch in branches]
 
@@ -105,7 +116,11 @@ def main() -> None:
     folder = Path(sys.argv[1])
     folder.mkdir(parents=True, exist_ok=True)
     origin, *streams = (torch.cuda.Stream() for _ in range(TASKS + 1))
-    times = [f"{mode}_{how}_us" for mode in ("eager", "graph") for how in ("serial", "4_streams")]
+    times = [
+        f"{mode}_{how}_us"
+        for mode in ("eager", "graph")
+        for how in ("serial", "4_streams")
+    ]
     with (folder / "truth.csv").open("w", buffering=1) as file:
         truth = csv.writer(file, lineterminator="\n")
         truth.writerow(["case", "set", *times, "graph_speedup"])

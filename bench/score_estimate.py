@@ -38,7 +38,13 @@ def rows(path: Path) -> list[dict[str, str]]:
 
 def read_cases(folder: Path) -> list[Case]:
     with tempfile.TemporaryDirectory() as out:
-        command = [str(ROOT / "build/bin/tailwave"), "analyze", str(folder), "--range", "branch"]
+        command = [
+            str(ROOT / "build/bin/tailwave"),
+            "analyze",
+            str(folder),
+            "--range",
+            "branch",
+        ]
         subprocess.run([*command, "-o", out], check=True, stdout=subprocess.DEVNULL)
         found = {row["file"]: row for row in rows(Path(out) / "opportunities.csv")}
     cases = []
@@ -49,7 +55,8 @@ def read_cases(folder: Path) -> list[Case]:
                 name=truth["case"],
                 group=truth.get("set", "all"),
                 truth=float(truth["graph_speedup"]),
-                eager=float(truth["eager_serial_us"]) / float(truth["eager_4_streams_us"]),
+                eager=float(truth["eager_serial_us"])
+                / float(truth["eager_4_streams_us"]),
                 estimate=float(row["estimated_speedup"]),
                 low=float(row["speedup_low"]),
                 high=float(row["speedup_high"]),
@@ -62,7 +69,9 @@ def read_cases(folder: Path) -> list[Case]:
 def summary(cases: list[Case]) -> str:
     gaining = [case for case in cases if case.truth >= WORTHWHILE]
     held = sum(case.low <= case.truth <= case.high for case in cases)
-    sided = sum((case.estimate >= WORTHWHILE) == (case.truth >= WORTHWHILE) for case in cases)
+    sided = sum(
+        (case.estimate >= WORTHWHILE) == (case.truth >= WORTHWHILE) for case in cases
+    )
     host = sum(case.host_bound == (case.eager < 1.05) for case in gaining)
     return (
         f"{len(cases)} cases. Median error {statistics.median(c.error for c in cases):.1%}, "
@@ -75,7 +84,9 @@ def summary(cases: list[Case]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "tests/data/hotspots")
+    parser.add_argument(
+        "folder", nargs="?", type=Path, default=ROOT / "tests/data/hotspots"
+    )
     parser.add_argument("--each", action="store_true", help="print every case too")
     options = parser.parse_args()
     cases = read_cases(options.folder)

@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-TEMPLATE = Path(__file__).resolve().parent.parent / "tests/data/causes/launch-bound.sqlite"
+TEMPLATE = (
+    Path(__file__).resolve().parent.parent / "tests/data/causes/launch-bound.sqlite"
+)
 EPOCH_NS = 1_712_195_495_505_582_988
 LAUNCH_NS = 3000
 NAME = (
@@ -31,7 +33,9 @@ class Totals:
     busy_ns: int = 0
 
 
-def launches(count: int, streams: int, totals: Totals) -> Iterator[tuple[int, int, int, int, int]]:
+def launches(
+    count: int, streams: int, totals: Totals
+) -> Iterator[tuple[int, int, int, int, int]]:
     """Each kernel's number, stream, launch time, start and end, in order of start."""
     generator = random.Random(count)
     ready = [0] * streams
@@ -48,7 +52,9 @@ def launches(count: int, streams: int, totals: Totals) -> Iterator[tuple[int, in
         yield i, 13 + stream, launch, start, end
 
 
-def event(category: str, name: str, thread: int, start: int, end: int, args: str = "") -> str:
+def event(
+    category: str, name: str, thread: int, start: int, end: int, args: str = ""
+) -> str:
     ts, dur = EPOCH_NS + start, end - start
     return (
         f'  {{\n    "ph": "X", "cat": "{category}", "name": "{name}", "pid": 0, "tid": {thread},\n'
@@ -70,10 +76,23 @@ def write_kineto(path: Path, count: int, streams: int, range_names: int) -> Tota
             )
             if i % 4 == 1:
                 name = f"layer {i // 4 % range_names} forward"
-                file.write(event("user_annotation", name, 1, launch - 500, launch + 30_000))
-            file.write(event("cpu_op", "aten::add", 1, launch - 200, launch + 4000, link))
+                file.write(
+                    event("user_annotation", name, 1, launch - 500, launch + 30_000)
+                )
+            file.write(
+                event("cpu_op", "aten::add", 1, launch - 200, launch + 4000, link)
+            )
             file.write(event("kernel", NAME.format(i % 50), stream, start, end, shape))
-            file.write(event("cuda_runtime", "cudaLaunchKernel", 1, launch, launch + LAUNCH_NS, link))
+            file.write(
+                event(
+                    "cuda_runtime",
+                    "cudaLaunchKernel",
+                    1,
+                    launch,
+                    launch + LAUNCH_NS,
+                    link,
+                )
+            )
         file.write("{}]}\n")
     return totals
 
@@ -84,20 +103,33 @@ def write_nsys(path: Path, count: int, streams: int) -> Totals:
     shutil.copyfile(TEMPLATE, path)
     database = sqlite3.connect(path)
     database.execute("create temp table launch (id, stream, called, began, ended)")
-    database.executemany("insert into launch values (?,?,?,?,?)", launches(count, streams, totals))
+    database.executemany(
+        "insert into launch values (?,?,?,?,?)", launches(count, streams, totals)
+    )
     last = "(select max(correlationId) from CUPTI_ACTIVITY_KIND_KERNEL)"
     (model,) = database.execute(f"select {last}").fetchone()
     for table, changed in {
-        "CUPTI_ACTIVITY_KIND_KERNEL": {"start": "began", "end": "ended", "streamId": "stream"},
-        "CUPTI_ACTIVITY_KIND_RUNTIME": {"start": "called", "end": f"called + {LAUNCH_NS}"},
+        "CUPTI_ACTIVITY_KIND_KERNEL": {
+            "start": "began",
+            "end": "ended",
+            "streamId": "stream",
+        },
+        "CUPTI_ACTIVITY_KIND_RUNTIME": {
+            "start": "called",
+            "end": f"called + {LAUNCH_NS}",
+        },
     }.items():
         names = [row[1] for row in database.execute(f"pragma table_info({table})")]
-        values = ",".join({**changed, "correlationId": "id"}.get(name, name) for name in names)
+        values = ",".join(
+            {**changed, "correlationId": "id"}.get(name, name) for name in names
+        )
         database.executescript(
             f"create temp table model as select * from {table} where correlationId = {model};"
             f"delete from {table}; insert into {table} select {values} from launch, model;"
             "drop table model;"
         )
-    database.executescript("delete from CUPTI_ACTIVITY_KIND_MEMSET; delete from NVTX_EVENTS;")
+    database.executescript(
+        "delete from CUPTI_ACTIVITY_KIND_MEMSET; delete from NVTX_EVENTS;"
+    )
     database.close()
     return totals
