@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "workloads/task_set.hpp"
+#include "workloads/task_size.hpp"
 
 namespace tailwave {
 

@@ -1,9 +1,9 @@
 #include <cmath>
 
+#include "tailwave/tasks.hpp"
 #include "workloads/builtin.hpp"
 #include "workloads/data.cuh"
 #include "workloads/grid.hpp"
-#include "workloads/task_set.hpp"
 
 namespace tailwave {
 namespace {

@@ -1,8 +1,8 @@
 #include "tailwave/global_timer.cuh"
+#include "tailwave/tasks.hpp"
 #include "workloads/builtin.hpp"
 #include "workloads/data.cuh"
 #include "workloads/grid.hpp"
-#include "workloads/task_set.hpp"
 
 namespace tailwave {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "workloads/builtin.hpp"
 #include "workloads/sorted.cuh"
-#include "workloads/task_set.hpp"
+#include "workloads/task_size.hpp"
 
 namespace tailwave {
 namespace {

@@ -1,6 +1,6 @@
 #include "workloads/builtin.hpp"
 #include "workloads/data.cuh"
-#include "workloads/task_set.hpp"
+#include "workloads/task_size.hpp"
 
 namespace tailwave {
 namespace {

@@ -8,7 +8,8 @@
 
 namespace tailwave {
 
-enum class Launch : std::uint8_t { live, gated, graph };
+/// `as_written` is a replayed program's own time. It is a row, and never part of a plan.
+enum class Launch : std::uint8_t { live, gated, graph, as_written };
 enum class Order : std::uint8_t { depth, breadth };
 enum class Cache : std::uint8_t { warm, flushed };
 
@@ -17,7 +18,7 @@ template <class Enum>
 inline constexpr auto enum_names = nullptr;
 template <>
 inline constexpr auto enum_names<Launch> =
-    std::to_array<std::string_view>({"live", "gated", "graph"});
+    std::to_array<std::string_view>({"live", "gated", "graph", "as-written"});
 template <>
 inline constexpr auto enum_names<Order> = std::to_array<std::string_view>({"depth", "breadth"});
 template <>

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "tailwave/device.hpp"
+#include "tailwave/hotspot.hpp"
 #include "tailwave/parameters.hpp"
 #include "tailwave/plan.hpp"
 #include "tailwave/trace.hpp"
@@ -45,7 +46,8 @@ struct Experiment {
   std::vector<Row> rows;                    ///< One for each schedule of the plan.
   std::vector<Ns> task_ns;                  ///< Each task's length on its own.
   std::vector<std::int64_t> scratch_bytes;  ///< One for each task.
-  double foreign_share = 0;  ///< The share of the GPU's time that other processes took.
+  double foreign_share = 0;        ///< The share of the GPU's time that other processes took.
+  std::optional<Hotspot> hotspot;  ///< Of a replay.
 
   const Row* find(const Schedule& schedule) const {
     const auto found = std::ranges::find(rows, schedule, &Row::schedule);

@@ -14,6 +14,12 @@ namespace tailwave {
 
 enum class Verification : std::uint8_t { equal, nondeterministic, wrong };
 
+/// How long a program's host takes to queue work. `live` runs are slowed down to match.
+struct HostPace {
+  std::vector<std::int64_t> task_ns;  ///< For each task. Empty: as fast as enqueue() goes.
+  std::int64_t switch_ns = 0;         ///< Added each time that work goes to another stream.
+};
+
 /// A set of independent tasks, each a sequence of steps on buffers of its own.
 class Workload {
  public:
@@ -41,6 +47,8 @@ class Workload {
 
   /// Temporary memory that tasks on one stream could share.
   virtual std::int64_t scratch_bytes(int /*task*/) const { return 0; }
+
+  virtual HostPace host_pace() const { return {}; }
 };
 
 /// What a workload is made from. Its set-up work goes on `stream`.
@@ -57,4 +65,21 @@ struct WorkloadInfo {
   std::unique_ptr<Workload> (*create)(const Setup&) = nullptr;
 };
 
+/// Rises whenever a built workload would no longer fit these headers.
+inline constexpr int interface_version = 1;
+
+/// What a built workload must agree with tailwave on: the version, and the standard library's ABI.
+inline constexpr int interface_stamp =
+    (interface_version * 1000) + static_cast<int>(sizeof(WorkloadInfo));
+
 }  // namespace tailwave
+
+/// Ends a workload file. Its arguments initialise a WorkloadInfo.
+#define TAILWAVE_WORKLOAD(...)                                                 \
+  extern "C" __attribute__((visibility("default"))) int tailwave_interface() { \
+    return tailwave::interface_stamp;                                          \
+  }                                                                            \
+  extern "C" __attribute__((visibility("default"))) void tailwave_describe(    \
+      tailwave::WorkloadInfo* info) {                                          \
+    *info = tailwave::WorkloadInfo{__VA_ARGS__};                               \
+  }

@@ -52,6 +52,9 @@ RowFigures row_figures(const Experiment& experiment, const Row& row, const Devic
   if (const Row* live = experiment.serial(Launch::live)) {
     figures.speedup_vs_serial_live = iteration_time(experiment, *live).value / time.value;
   }
+  if (const Row* program = experiment.serial(Launch::as_written)) {
+    figures.speedup_vs_as_written = iteration_time(experiment, *program).value / time.value;
+  }
   const Row* serial = experiment.serial(row.schedule.launch);
   if (serial != nullptr) {
     const Interval baseline = iteration_time(experiment, *serial);
@@ -60,7 +63,7 @@ RowFigures row_figures(const Experiment& experiment, const Row& row, const Devic
     figures.saved_ns = baseline.value - time.value;
   }
   if (!row.records) {
-    figures.note = "no records: " + row.no_records;
+    figures.note = row.no_records.empty() ? "" : "no records: " + row.no_records;
     return figures;
   }
   figures.overlap = measure_overlap(row.records->ops);

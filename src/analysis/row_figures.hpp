@@ -16,6 +16,7 @@ struct RowFigures {
   std::optional<double> baseline_ns;
   std::optional<Interval> speedup;
   std::optional<double> speedup_vs_serial_live;
+  std::optional<double> speedup_vs_as_written;
   std::optional<double> saved_ns;
   std::optional<double> tracing_shift;  ///< The traced time over the untraced one, less 1.
   std::optional<Overlap> overlap;

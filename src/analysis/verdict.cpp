@@ -4,11 +4,14 @@
 #include <cmath>
 #include <vector>
 
+#include "analysis/overlap.hpp"
+
 namespace tailwave {
 namespace {
 
 /// A desktop's compositor takes a few percent, and moves no median. A second job takes about half.
 constexpr double tolerated_foreign_share = 0.15;
+constexpr double tolerated_kernel_time_error = 0.1;
 
 Interval gain_over(const Row& before, const Row& after) {
   return ratio(median(before.samples), median(after.samples));
@@ -17,7 +20,8 @@ Interval gain_over(const Row& before, const Row& after) {
 std::vector<const Row*> options_by_effort(const Experiment& experiment) {
   std::vector<const Row*> options;
   for (const Row& row : experiment.rows) {
-    if (row.ok() && row.schedule.launch != Launch::gated && row.schedule != Schedule{}) {
+    if (row.ok() && (row.schedule.launch == Launch::live || row.schedule.launch == Launch::graph) &&
+        row.schedule != Schedule{}) {
       options.push_back(&row);
     }
   }
@@ -45,6 +49,14 @@ Doubt doubt_in_surroundings(const Experiment& experiment, const Environment& env
   }
   if (experiment.foreign_share > tolerated_foreign_share) {
     return Doubt::busy_gpu;
+  }
+  if (experiment.hotspot) {
+    if (std::abs(kernel_time_ratio(experiment).value_or(0) - 1) > tolerated_kernel_time_error) {
+      return Doubt::unfaithful;
+    }
+    if (experiment.hotspot->independence == Independence::unchecked) {
+      return Doubt::unchecked;
+    }
   }
   return experiment.serial(Launch::live) == nullptr ? Doubt::no_live : Doubt::none;
 }
@@ -78,17 +90,22 @@ Verdict judge(const Experiment& experiment, const Environment& environment, doub
       !experiment.any(Status::ok)) {
     return {};
   }
+  if (experiment.hotspot && experiment.hotspot->independence == Independence::dependent) {
+    return {.advice = Advice::dependent};
+  }
   if (const Doubt doubt = doubt_in_surroundings(experiment, environment); doubt != Doubt::none) {
     return {.advice = Advice::inconclusive, .doubt = doubt};
   }
   const double threshold = 1 + min_gain;
   const Row& serial = *experiment.serial(Launch::live);
+  const Row* const as_written = experiment.serial(Launch::as_written);
+  const Row& baseline = as_written != nullptr ? *as_written : serial;
   const std::vector<const Row*> options = options_by_effort(experiment);
 
   Verdict verdict{.choice = {&serial}, .choice_without_graph = {&serial}};
   for (const Row* row : options) {
-    const Option option{row, gain_over(serial, *row)};
-    if (gain_over(*verdict.choice.row, *row).low >= threshold) {
+    const Option option{row, gain_over(baseline, *row)};
+    if (gain_over(*verdict.choice.row, *row).low >= threshold && option.speedup.low >= threshold) {
       verdict.choice = option;
       verdict.best_other.reset();
       if (row->schedule.launch != Launch::graph) {
@@ -100,13 +117,25 @@ Verdict judge(const Experiment& experiment, const Environment& environment, doub
   }
 
   if (verdict.choice.row == &serial) {
-    verdict.doubt = doubt_in_serial(serial, options, threshold);
+    const Row& faster = gain_over(baseline, serial).value > 1 ? serial : baseline;
+    verdict.doubt = doubt_in_serial(faster, options, threshold);
   } else if (a_half_refutes(serial, *verdict.choice.row, threshold, true)) {
     verdict.doubt = Doubt::drift;
   }
   verdict.advice = verdict.doubt == Doubt::none ? advice_for(verdict.choice.row->schedule)
                                                 : Advice::inconclusive;
   return verdict;
+}
+
+std::optional<double> kernel_time_ratio(const Experiment& experiment) {
+  for (const Launch launch : {Launch::live, Launch::gated, Launch::graph}) {
+    if (const Row* row = experiment.serial(launch);
+        row != nullptr && row->records && experiment.hotspot && experiment.hotspot->kernel_ns > 0) {
+      return static_cast<double>(measure_overlap(row->records->ops).kernel_sum_ns) /
+             static_cast<double>(experiment.hotspot->kernel_ns);
+    }
+  }
+  return std::nullopt;
 }
 
 std::int64_t graph_payback_launches(const Experiment& experiment, const Verdict& verdict) {

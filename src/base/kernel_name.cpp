@@ -1,6 +1,7 @@
 #include "base/kernel_name.hpp"
 
 #include <boost/algorithm/string/erase.hpp>
+#include <boost/core/demangle.hpp>
 
 namespace tailwave {
 namespace {
@@ -38,6 +39,11 @@ std::string_view first_class(std::string_view arguments) {
 }
 
 }  // namespace
+
+std::string demangled(const std::string& symbol) {
+  // The demangler would read an extern "C" kernel called "f" as the type float.
+  return symbol.starts_with("_Z") ? boost::core::demangle(symbol.c_str()) : symbol;
+}
 
 std::string abridged(std::string_view text, std::size_t characters) {
   std::size_t seen = 0;

@@ -16,6 +16,9 @@ inline bool is_collective(std::string_view name) {
   return name.starts_with("nccl") || name.starts_with("void nccl") || name.starts_with("rccl");
 }
 
+/// A kernel's symbol as its source spells it.
+std::string demangled(const std::string& symbol);
+
 /// UTF-8 text cut to `characters`, the last of them an ellipsis.
 std::string abridged(std::string_view text, std::size_t characters);
 

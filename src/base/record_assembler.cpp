@@ -1,7 +1,8 @@
 #include "base/record_assembler.hpp"
 
 #include <algorithm>
-#include <boost/core/demangle.hpp>
+
+#include "base/kernel_name.hpp"
 
 namespace tailwave {
 
@@ -21,10 +22,7 @@ void RecordAssembler::take(const OpRecord& record) {
     auto known = kernel_names_.find(record.name);
     if (known == kernel_names_.end()) {
       const std::string mangled(record.name);
-      // The demangler would read an extern "C" kernel called "f" as the type float.
-      const std::string name =
-          mangled.starts_with("_Z") ? boost::core::demangle(mangled.c_str()) : mangled;
-      known = kernel_names_.emplace(mangled, builder_->name(name)).first;
+      known = kernel_names_.emplace(mangled, builder_->name(demangled(mangled))).first;
     }
     Shape shape = record.shape;
     shape.name = known->second;

@@ -16,13 +16,15 @@ namespace tailwave {
 namespace {
 
 template <class Enum>
-std::vector<Enum> parse_choices(std::string_view option, const std::vector<std::string>& lists) {
+std::vector<Enum> parse_choices(std::string_view option, const std::vector<std::string>& lists,
+                                Enum last) {
   const auto& names = enum_names<Enum>;
   std::vector<Enum> chosen;
-  for (const std::string& name : parse_values({.name = std::string(option),
-                                               .type = Parameter::Type::choice,
-                                               .choices = {names.begin(), names.end()}},
-                                              lists)) {
+  for (const std::string& name :
+       parse_values({.name = std::string(option),
+                     .type = Parameter::Type::choice,
+                     .choices = {names.begin(), names.begin() + static_cast<int>(last) + 1}},
+                    lists)) {
     chosen.push_back(static_cast<Enum>(std::ranges::find(names, name) - names.begin()));
   }
   return chosen;
@@ -58,9 +60,9 @@ std::vector<Schedule> make_schedules(const PlanOptions& options, int tasks) {
                                       ? default_streams(tasks)
                                       : parse_counts("--streams", options.streams, most_streams);
   std::set<Schedule> schedules;
-  for (const Launch launch : parse_choices<Launch>("--launch", options.launches)) {
+  for (const Launch launch : parse_choices("--launch", options.launches, Launch::graph)) {
     schedules.insert({.launch = launch});
-    for (const Order order : parse_choices<Order>("--order", options.orders)) {
+    for (const Order order : parse_choices("--order", options.orders, Order::breadth)) {
       for (const int streams : counts) {
         schedules.insert({launch, streams, streams == 1 ? Order::depth : order});
       }
@@ -83,7 +85,7 @@ std::vector<Plan> make_plans(const PlanOptions& options, int default_tasks) {
   const std::vector<int> task_counts = options.tasks.empty()
                                            ? std::vector{default_tasks}
                                            : parse_counts("--tasks", options.tasks, most_tasks);
-  const auto caches = parse_choices<Cache>("--cache", options.caches);
+  const auto caches = parse_choices("--cache", options.caches, Cache::flushed);
   const auto iteration_counts = parse_counts("--iterations", options.iterations, 100'000);
   std::vector<Plan> plans;
   std::size_t rows = 0;

@@ -63,8 +63,12 @@ void read(const rapidjson::Value& json, const char* key, T& value) {
       read(json[next++], part_key, part);
     });
   } else {
-    fields(value,
-           [&](const char* part_key, auto& part) { read(member(json, part_key), part_key, part); });
+    fields(value, [&](const char* part_key, auto& part) {
+      // What is optional may be absent, so a format can grow without a new version.
+      if (!requires { part.has_value(); } || !json.IsObject() || json.HasMember(part_key)) {
+        read(member(json, part_key), part_key, part);
+      }
+    });
   }
 }
 

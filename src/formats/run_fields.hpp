@@ -133,6 +133,25 @@ void fields(Is<Row> auto& v, auto&& field) {
   field("samples_ns", v.samples);
 }
 
+void fields(Is<CapturedTask> auto& v, auto&& field) {
+  field("name", v.name);
+  field("kernels", v.kernels);
+  field("copies", v.copies);
+  field("before_range", v.before_range);
+  field("host_ns", v.host_ns);
+  field("cloned_bytes", v.cloned_bytes);
+}
+
+void fields(Is<Hotspot> auto& v, auto&& field) {
+  field("tasks", v.tasks);
+  field("kernel_ns", v.kernel_ns);
+  field("independence", v.independence);
+  field("dependence", v.dependence);
+  field("varying_shapes", v.varying_shapes);
+  field("conditions", v.conditions);
+  field("notes", v.notes);
+}
+
 /// The plan's schedules are those of the rows.
 void fields(Is<Experiment> auto& v, auto&& field) {
   field("workload", v.workload);
@@ -147,6 +166,7 @@ void fields(Is<Experiment> auto& v, auto&& field) {
   field("foreign_share", v.foreign_share);
   field("task_ns", v.task_ns);
   field("scratch_bytes", v.scratch_bytes);
+  field("hotspot", v.hotspot);
   field("rows", v.rows);
 }
 

@@ -6,6 +6,7 @@ tailwave_library(tailwave_report
   csv.cpp
   experiment_section.cpp
   finding_fields.cpp
+  hotspot_section.cpp
   kernel_fields.cpp
   markdown.cpp
   opportunity_fields.cpp

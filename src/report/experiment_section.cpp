@@ -7,6 +7,7 @@
 #include <map>
 
 #include "report/finding_fields.hpp"
+#include "report/hotspot_section.hpp"
 #include "report/run_tables.hpp"
 #include "report/timeline.hpp"
 #include "report/units.hpp"
@@ -64,7 +65,7 @@ std::string assignment_text(const Row& row) {
   }
   std::map<int, std::vector<std::size_t>> tasks;
   for (std::size_t task = 0; task < row.stream_of_task.size(); ++task) {
-    tasks[row.stream_of_task[task]].push_back(task);
+    tasks[row.stream_of_task[task]].push_back(task + 1);
   }
   std::string text =
       fmt::format("Tasks on {}, longest first to the least loaded:", streams_text(row.schedule));
@@ -90,8 +91,8 @@ std::vector<std::string> row_notes(const Evaluation& evaluation) {
   std::map<std::string, std::vector<const Row*>> rows_of_note;
   for (const Row& row : experiment.rows) {
     const RowFigures& figures = evaluation.of(row);
-    const bool imprecise =
-        figures.time && figures.time->precision() > experiment.plan.sampling.precision;
+    const bool imprecise = figures.time && row.schedule.launch != Launch::as_written &&
+                           figures.time->precision() > experiment.plan.sampling.precision;
     for (const std::string& note :
          {row.reason, figures.note,
           std::string(imprecise ? "sampling ended before the precision was reached" : ""),
@@ -116,6 +117,9 @@ void add_experiment(Markdown& page, std::vector<File>& files, const Run& run,
   page.paragraph(verdict_text(evaluation, run.min_gain));
   if (!experiment.any(Status::ok)) {
     return;
+  }
+  if (experiment.hotspot) {
+    add_hotspot(page, experiment);
   }
   page.table(results_table(run, {&evaluation, 1}));
   page.bullets(row_notes(evaluation));

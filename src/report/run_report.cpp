@@ -52,8 +52,11 @@ std::string terminal_text(const Run& run, const std::vector<Evaluation>& evaluat
             wrapped(verdict_text(evaluation, run.min_gain), 2);
     if (evaluation.experiment->any(Status::ok)) {
       text += '\n' + to_terminal(results_table(run, {&evaluation, 1}));
-      for (const std::string& note : row_notes(evaluation)) {
-        text += wrapped(note, 2);
+      for (const auto& notes :
+           {row_notes(evaluation), evaluation.experiment->hotspot.value_or(Hotspot()).notes}) {
+        for (const std::string& note : notes) {
+          text += wrapped(note, 2);
+        }
       }
     }
   }

@@ -115,6 +115,8 @@ std::vector<Field<Line>> further_fields() {
          return argument(l, "waves") ? argument(l, "waves") : figures_of(l).waves;
        }},
       {"iterations", "", number, [](const Line& l) { return experiment_of(l).plan.iterations; }},
+      {"speedup_vs_as_written", "Over as-written", speedup,
+       figure(&RowFigures::speedup_vs_as_written)},
       {"model_speedup", "Wave model", speedup, figure(&RowFigures::model_speedup)},
       {"tracing_shift", "Tracing added", share, figure(&RowFigures::tracing_shift)},
       {"graph_build_us", "", microseconds,
@@ -214,10 +216,10 @@ Table kernels_table(const Run& run, std::span<const EvaluatedRow> rows) {
 
 Table verdicts_table(const Run& run, std::span<const Evaluation> evaluations) {
   using Judged = const Evaluation&;
-  // An inconclusive verdict chooses nothing.
+  // An inconclusive or dependent verdict chooses nothing.
   const auto chosen = [](auto read) {
     return [=](Judged e) {
-      return e.verdict.advice > Advice::inconclusive ? Cell(read(e.verdict.choice)) : Cell();
+      return e.verdict.advice > Advice::dependent ? Cell(read(e.verdict.choice)) : Cell();
     };
   };
   const auto fastest = [](Launch launch) {

@@ -53,6 +53,30 @@ std::string payback_text(const Evaluation& evaluation) {
       launches, launches == 1 ? "launch" : "launches");
 }
 
+/// A replay leaves out the program's waits and allocations, and that alone can be a gain.
+std::string serial_share_text(const Evaluation& evaluation) {
+  const Row& serial = *evaluation.experiment->serial(Launch::live);
+  const double gain = evaluation.of(serial).speedup_vs_as_written.value_or(1);
+  return gain < 1.15
+             ? ""
+             : fmt::format(
+                   "The same launches on one stream, with nothing between them, already give {}.",
+                   format_speedup(gain));
+}
+
+std::string unfaithful_text(const Experiment& experiment) {
+  const std::optional<double> ratio = kernel_time_ratio(experiment);
+  return ratio
+             ? fmt::format(
+                   "the serial replay's kernels take {} of the time that the program's do, so it "
+                   "does not "
+                   "stand for the program. If the captured instances were still warming up, pass "
+                   "over them with --skip. If the program finds its data cold, try --cache "
+                   "flushed.",
+                   format_share(*ratio))
+             : "without records, the replay's kernel time cannot be checked against the program's.";
+}
+
 std::vector<std::string> change_sentences(const Evaluation& evaluation) {
   const Verdict& verdict = evaluation.verdict;
   const Row& row = *verdict.choice.row;
@@ -75,6 +99,11 @@ std::vector<std::string> change_sentences(const Evaluation& evaluation) {
     const double added = (evaluation.of(row).time->value / evaluation.of(*graph).time->value) - 1;
     sentences.push_back(added < 0.005 ? "A graph would add nothing."
                                       : fmt::format("A graph would add {}.", format_share(added)));
+  }
+  if (const std::optional<Hotspot>& hotspot = evaluation.experiment->hotspot) {
+    sentences.insert(sentences.end(), hotspot->conditions.begin(), hotspot->conditions.end());
+    sentences.push_back(serial_share_text(evaluation));
+    sentences.push_back(row.schedule.launch == Launch::graph ? hotspot->varying_shapes : "");
   }
   return sentences;
 }
@@ -107,6 +136,10 @@ std::string doubt_text(const Evaluation& evaluation, double min_gain) {
     case Doubt::drift:
       return "the first and the second half of the samples give different answers. Something "
              "disturbed the measurement: run it again.";
+    case Doubt::unfaithful:
+      return unfaithful_text(*evaluation.experiment);
+    case Doubt::unchecked:
+      return "the check that the tasks are independent did not finish.";
     case Doubt::wide_interval:
     case Doubt::none:
       break;
@@ -159,15 +192,26 @@ std::string verdict_text(const Evaluation& evaluation, double min_gain) {
   std::vector<std::string> sentences;
   if (verdict.advice == Advice::none) {
     sentences = {failure_text(*evaluation.experiment)};
+  } else if (verdict.advice == Advice::dependent) {
+    sentences = {fmt::format(
+        "Dependent: {}. These tasks cannot run side by side; the times below are those of "
+        "independent copies.",
+        evaluation.experiment->hotspot->dependence)};
   } else if (verdict.advice == Advice::inconclusive) {
     const bool disturbed = verdict.doubt != Doubt::no_live && verdict.doubt != Doubt::wide_interval;
     sentences = {"Inconclusive: " + doubt_text(evaluation, min_gain),
                  disturbed ? "" : gated_sentence(evaluation)};
   } else if (verdict.advice == Advice::stay_serial) {
-    sentences = {fmt::format("Stay serial: nothing gains {:g}%. The best option, {}, gives {}.",
-                             min_gain * 100, option_text(*verdict.best_other->row),
-                             interval_text(verdict.best_other->speedup)),
-                 gated_sentence(evaluation)};
+    const Option& best = *verdict.best_other;
+    // Over the program as written it may gain, but then so does the serial replay.
+    const double over_serial = *evaluation.of(*best.row).speedup_vs_serial_live;
+    sentences = {
+        fmt::format(
+            "Stay serial: neither streams nor a graph gain {:g}%. The best option, {}, gives {}.",
+            min_gain * 100, option_text(*best.row),
+            over_serial < best.speedup.value ? format_speedup(over_serial)
+                                             : interval_text(best.speedup)),
+        serial_share_text(evaluation), gated_sentence(evaluation)};
   } else {
     sentences = change_sentences(evaluation);
   }

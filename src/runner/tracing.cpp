@@ -93,7 +93,7 @@ void trace_row(Rig& rig, Workload& workload, const Device& device, const Experim
 
 void trace_schedules(Rig& rig, Workload& workload, const Device& device, Experiment& experiment) {
   for (Row& row : experiment.rows) {
-    if (row.ok()) {
+    if (row.ok() && row.schedule.launch != Launch::as_written) {
       trace_row(rig, workload, device, experiment, row);
     }
   }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
+#include <utility>
 
 #include "analysis/assignment.hpp"
 #include "base/clock.hpp"
@@ -43,6 +45,29 @@ Trial::Trial(Rig& rig, Workload& workload, const Experiment& experiment, const S
   for (const auto& [turn, step] : by_turn) {
     steps_.push_back(step);
   }
+  if (launch_ == Launch::live) {
+    set_pace(workload.host_pace());
+  }
+}
+
+void Trial::set_pace(const HostPace& pace) {
+  paced_ = !pace.task_ns.empty();
+  cudaStream_t last = streams_used_ > 1 ? nullptr : rig_->streams.origin();
+  for (Step& step : paced_ ? steps_ : std::span<Step>()) {
+    step.host_ns = (pace.task_ns.at(step.task) / workload_->steps(step.task)) +
+                   (std::exchange(last, step.stream) != step.stream ? pace.switch_ns : 0);
+  }
+}
+
+// A program does its own work first and the call last, so the wait comes before the call.
+void Trial::enqueue_paced() {
+  Ns due = now_ns();
+  for (Step& step : steps_) {
+    due += step.host_ns;
+    while (now_ns() < due - step.call_ns) {
+    }
+    step.call_ns = wall_ns([&] { workload_->enqueue(step.task, step.step, step.stream); });
+  }
 }
 
 void Trial::enqueue(int iterations) {
@@ -52,8 +77,12 @@ void Trial::enqueue(int iterations) {
       continue;
     }
     rig_->streams.fork(streams_used_);
-    for (const Step& step : steps_) {
-      workload_->enqueue(step.task, step.step, step.stream);
+    if (paced_) {
+      enqueue_paced();
+    } else {
+      for (const Step& step : steps_) {
+        workload_->enqueue(step.task, step.step, step.stream);
+      }
     }
     rig_->streams.join(streams_used_);
   }

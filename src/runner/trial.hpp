@@ -44,9 +44,13 @@ class Trial {
     int task;
     int step;
     cudaStream_t stream;
+    Ns host_ns = 0;  ///< What the program would take for it.
+    Ns call_ns = 0;  ///< What it took here last time.
   };
 
+  void set_pace(const HostPace& pace);
   void enqueue(int iterations);
+  void enqueue_paced();
   std::optional<Ns> time_gated(int iterations);
 
   Rig* rig_;
@@ -57,6 +61,7 @@ class Trial {
   int per_gate_;
   Ns enqueue_ns_ = 0;
   bool short_;
+  bool paced_ = false;
   std::vector<int> stream_of_task_;
   std::vector<Step> steps_;
   OwnedGraphExec graph_;

@@ -22,7 +22,7 @@ struct Judged {
 Judged judged(const Experiment& experiment, const Environment& environment = {}) {
   const Verdict verdict = judge(experiment, environment, 0.05);
   return {verdict.advice,
-          verdict.advice > Advice::inconclusive ? verdict.choice.row->schedule.streams : 0,
+          verdict.advice > Advice::dependent ? verdict.choice.row->schedule.streams : 0,
           verdict.doubt};
 }
 
@@ -99,6 +99,34 @@ TEST(Verdict, CountsTheLaunchesThatPayForAGraph) {
   const Experiment experiment =
       against_serial({made_up_row(live, 4, 80, 0), made_up_row(graph, 4, 50, 0)});
   EXPECT_EQ(graph_payback_launches(experiment, judge(experiment, {}, 0.05)), 17);  // 500 / 30
+}
+
+/// A serial replay of 100 µs with 80 µs of kernels, from a program with as many.
+Experiment replayed(double as_written_us, double streams_us) {
+  Experiment experiment =
+      against_serial({made_up_row(live, 4, streams_us), made_up_row(as_written, 1, as_written_us)});
+  experiment.rows[0].records = made_up_trace({{0, 80'000, 0, 1}});
+  experiment.hotspot = {.kernel_ns = 80'000, .independence = Independence::independent};
+  return experiment;
+}
+
+TEST(ReplayVerdict, IsOverTheProgramAsWritten) {
+  EXPECT_NEAR(judge(replayed(120, 60), {}, 0.05).choice.speedup.value, 2, 0.001);
+  EXPECT_EQ(judged(replayed(90, 92)), (Judged{Advice::stay_serial, 1}));
+}
+
+TEST(ReplayVerdict, GivesStreamsNoCreditForDroppedWaits) {
+  EXPECT_EQ(judged(replayed(200, 99)), (Judged{Advice::stay_serial, 1}));
+}
+
+TEST(ReplayVerdict, NeedsAFaithfulReplayOfIndependentTasks) {
+  Experiment experiment = replayed(100, 50);
+  experiment.hotspot->independence = Independence::unchecked;
+  EXPECT_EQ(judged(experiment), doubtful(Doubt::unchecked));
+  experiment.hotspot->kernel_ns = 90'000;
+  EXPECT_EQ(judged(experiment), doubtful(Doubt::unfaithful));
+  experiment.hotspot->independence = Independence::dependent;
+  EXPECT_EQ(judged(experiment).advice, Advice::dependent);
 }
 
 RC_GTEST_PROP(Verdict, NeverAdvisesAChangeThatGainsTooLittle, ()) {

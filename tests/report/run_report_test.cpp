@@ -74,7 +74,7 @@ TEST(RunReport, PutsTheVerdictInWords) {
               HasSubstr("Without a graph, 4 streams give 1.56x (1.55–1.56). Building the "
                         "graph has paid after 25 launches."));
   run.min_gain = 0.9;
-  EXPECT_THAT(reason(run), StartsWith("Stay serial: nothing gains 90%."));
+  EXPECT_THAT(reason(run), StartsWith("Stay serial: neither streams nor a graph gain 90%."));
 }
 
 TEST(RunReport, PrintsNoPercentageBesideANegativePart) {
