@@ -12,6 +12,11 @@ namespace tailwave {
 enum class Launch : std::uint8_t { live, gated, graph, as_written };
 enum class Order : std::uint8_t { depth, breadth };
 enum class Cache : std::uint8_t { warm, flushed };
+/// Other ways to fill a tail, both on one stream: all tasks in one launch, and programmatic
+/// dependent launch.
+enum class Remedy : std::uint8_t { none, batched, pdl };
+/// How priority goes from the first stream, which gets the longest task, to the last.
+enum class Priority : std::uint8_t { equal, falling, rising };
 
 /// The spelling of each value in options and files, in the enumeration's order.
 template <class Enum>
@@ -23,17 +28,29 @@ template <>
 inline constexpr auto enum_names<Order> = std::to_array<std::string_view>({"depth", "breadth"});
 template <>
 inline constexpr auto enum_names<Cache> = std::to_array<std::string_view>({"warm", "flushed"});
+template <>
+inline constexpr auto enum_names<Remedy> =
+    std::to_array<std::string_view>({"none", "batched", "pdl"});
+template <>
+inline constexpr auto enum_names<Priority> =
+    std::to_array<std::string_view>({"equal", "falling", "rising"});
 
 template <class Enum>
 constexpr std::string_view name_of(Enum value) {
   return enum_names<Enum>.at(static_cast<std::size_t>(value));
 }
 
-/// One way to run the tasks. One stream in depth order is the serial baseline.
+/// One way to run the tasks. One stream with no remedy is the serial baseline.
 struct Schedule {
   Launch launch = Launch::live;
   int streams = 1;
   Order order = Order::depth;
+  Remedy remedy = Remedy::none;
+  Priority priority = Priority::equal;
+
+  bool serial() const { return streams == 1 && remedy == Remedy::none; }
+  /// Only these can be a verdict's choice. The others are measured against it.
+  bool plain() const { return remedy == Remedy::none && priority == Priority::equal; }
 
   auto operator<=>(const Schedule&) const = default;
 };

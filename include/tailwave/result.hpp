@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "tailwave/blocks.hpp"
+#include "tailwave/cost.hpp"
 #include "tailwave/device.hpp"
 #include "tailwave/hotspot.hpp"
 #include "tailwave/parameters.hpp"
@@ -26,12 +28,13 @@ struct Row {
   std::string reason;             ///< Why the status is not ok.
   bool nondeterministic = false;  ///< Its output varies even between serial runs.
   std::vector<int> stream_of_task;
-  std::vector<Ns> samples;       ///< Tracing off, in the order taken. Not empty when ok.
-  Ns graph_build_ns = 0;         ///< Capture, instantiation and upload.
-  Ns traced_ns = 0;              ///< The median time with tracing on.
-  int traced_iterations = 0;     ///< How many iterations `records` and `traced_ns` cover.
-  std::optional<Trace> records;  ///< Of the traced repetition with the median span.
-  std::string no_records;        ///< Why there are none.
+  std::vector<Ns> samples;           ///< Tracing off, in the order taken. Not empty when ok.
+  Ns graph_build_ns = 0;             ///< Capture, instantiation and upload.
+  Ns traced_ns = 0;                  ///< The median time with tracing on.
+  int traced_iterations = 0;         ///< How many iterations `records` and `traced_ns` cover.
+  std::optional<Trace> records;      ///< Of the traced repetition with the median span.
+  std::string no_records;            ///< Why there are none.
+  std::optional<BlockTrace> blocks;  ///< Sorted by start, from 0. From a pass of its own.
 
   bool ok() const { return status == Status::ok; }
   bool operator==(const Row&) const = default;
@@ -91,6 +94,7 @@ struct Run {
   std::string stopped;  ///< Why the run ended early, or nothing.
   Environment environment;
   std::vector<Experiment> experiments;
+  std::vector<Cost> costs;  ///< A run has these or experiments.
 
   bool operator==(const Run&) const = default;
 };

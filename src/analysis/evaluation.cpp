@@ -16,7 +16,7 @@ const Row* Evaluation::fastest(Launch launch) const {
   const Row* best = nullptr;
   for (const Row& row : experiment->rows) {
     if (row.ok() && row.schedule.launch == launch && row.schedule.streams > 1 &&
-        (best == nullptr || of(row).time->value < of(*best).time->value)) {
+        row.schedule.plain() && (best == nullptr || of(row).time->value < of(*best).time->value)) {
       best = &row;
     }
   }

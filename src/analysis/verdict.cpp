@@ -21,7 +21,7 @@ std::vector<const Row*> options_by_effort(const Experiment& experiment) {
   std::vector<const Row*> options;
   for (const Row& row : experiment.rows) {
     if (row.ok() && (row.schedule.launch == Launch::live || row.schedule.launch == Launch::graph) &&
-        row.schedule != Schedule{}) {
+        row.schedule.plain() && row.schedule != Schedule{}) {
       options.push_back(&row);
     }
   }

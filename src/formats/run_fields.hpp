@@ -28,7 +28,7 @@ concept Is = std::same_as<std::remove_const_t<Value>, T>;
 /// There are so many of these that they are stored as arrays of their members, without keys.
 template <class T>
 concept Positional = Is<T, Op> || Is<T, Call> || Is<T, Range> || Is<T, Stream> || Is<T, Thread> ||
-                     Is<T, Shape> || Is<T, Argument>;
+                     Is<T, Shape> || Is<T, Argument> || Is<T, BlockSpan>;
 
 void fields(Is<Argument> auto& v, auto&& field) {
   field("name", v.name);
@@ -117,6 +117,22 @@ void fields(Is<Schedule> auto& v, auto&& field) {
   field("launch", v.launch);
   field("streams", v.streams);
   field("order", v.order);
+  field("remedy", v.remedy);
+  field("priority", v.priority);
+}
+
+void fields(Is<BlockSpan> auto& v, auto&& field) {
+  field("start", v.start);
+  field("end", v.end);
+  field("sm", v.sm);
+  field("task", v.task);
+}
+
+void fields(Is<BlockTrace> auto& v, auto&& field) {
+  field("sms", v.sms);
+  field("slots_per_sm", v.slots_per_sm);
+  field("grid", v.grid);
+  field("spans", v.spans);
 }
 
 /// Its records are stored at the end of the file.
@@ -130,6 +146,19 @@ void fields(Is<Row> auto& v, auto&& field) {
   field("traced_ns", v.traced_ns);
   field("traced_iterations", v.traced_iterations);
   field("no_records", v.no_records);
+  field("samples_ns", v.samples);
+  field("blocks", v.blocks);
+}
+
+void fields(Is<Cost> auto& v, auto&& field) {
+  field("probe", v.probe);
+  field("measure", v.measure);
+  field("params", v.params.values);
+  field("unit", v.unit);
+  field("value", v.value);
+  field("ci_low", v.low);
+  field("ci_high", v.high);
+  field("reason", v.reason);
   field("samples_ns", v.samples);
 }
 
@@ -191,6 +220,7 @@ void fields(Is<Run> auto& v, auto&& field) {
   field("stopped", v.stopped);
   field("environment", v.environment);
   field("experiments", v.experiments);
+  field("costs", v.costs);
 }
 
 }  // namespace tailwave

@@ -39,6 +39,12 @@ Getter figure(std::optional<Whole> RowFigures::* whole, double Whole::* part, do
 
 constexpr double to_us = 1e-3;
 
+/// These come last in a file, so that the columns before them keep their places.
+std::vector<Field<Line>> variant_fields() {
+  return {{"remedy", "", text, [](const Line& l) { return name_of(l.row->schedule.remedy); }},
+          {"priority", "", text, [](const Line& l) { return name_of(l.row->schedule.priority); }}};
+}
+
 /// The columns that say which row this is, in results.csv and kernels.csv.
 std::vector<Field<Line>> key_fields() {
   return {
@@ -61,7 +67,7 @@ std::vector<Field<Line>> schedule_fields() {
 std::vector<Field<Line>> time_fields() {
   const auto speedup_with_bounds = [](const Line& l) {
     const auto& known = figures_of(l).speedup;
-    return known && l.row->schedule.streams > 1 ? Cell(interval_text(*known)) : Cell();
+    return known && !l.row->schedule.serial() ? Cell(interval_text(*known)) : Cell();
   };
   return {
       {"status", "", text, [](const Line& l) { return l.row->ok() ? "ok" : l.row->reason; }},
@@ -185,7 +191,7 @@ Table results_table(const Run& run, std::span<const Evaluation> evaluations) {
                                            {"driver", "", text, constant(run.environment.driver)}};
   return tabulate(all_rows(evaluations),
                   joined({origin, key_fields(), schedule_fields(), time_fields(),
-                          gain_fields(false), further_fields()}));
+                          gain_fields(false), further_fields(), variant_fields()}));
 }
 
 Table gain_table(const Evaluation& evaluation) {
@@ -211,6 +217,7 @@ Table kernels_table(const Run& run, std::span<const EvaluatedRow> rows) {
   adopt(key_fields(), &KernelLine::line);
   adopt(kernel_fields(), &KernelLine::kernel);
   fields.push_back({"slowdown", "Slowdown", speedup, &KernelLine::slowdown});
+  adopt(variant_fields(), &KernelLine::line);
   return tabulate(kernels, fields);
 }
 

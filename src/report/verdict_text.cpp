@@ -176,10 +176,16 @@ std::string argument_text(const Experiment& experiment, const Argument& argument
 }  // namespace
 
 std::string streams_text(const Schedule& schedule) {
-  return schedule.streams == 1
-             ? "serial"
-             : fmt::format("{} streams{}", schedule.streams,
-                           schedule.order == Order::breadth ? " in breadth order" : "");
+  if (schedule.remedy != Remedy::none) {
+    return schedule.remedy == Remedy::batched ? "one batched launch" : "dependent launch";
+  }
+  if (schedule.serial()) {
+    return "serial";
+  }
+  return fmt::format(
+      "{} streams{}{}", schedule.streams,
+      schedule.order == Order::breadth ? " in breadth order" : "",
+      schedule.plain() ? "" : fmt::format(" of {} priority", name_of(schedule.priority)));
 }
 
 std::string interval_text(const Interval& speedup) {
