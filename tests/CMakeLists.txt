@@ -63,6 +63,7 @@ target_link_libraries(trace-tests PRIVATE tailwave_inject)
 add_dependencies(trace-tests stand-in)
 
 tailwave_cuda_program(endings programs/endings.cu)
+file(MAKE_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")  # Or the copy would take its name.
 foreach(file tests/programs/frameworks.py)
   configure_file("${PROJECT_SOURCE_DIR}/${file}" "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" COPYONLY)
   set_property(GLOBAL APPEND PROPERTY TAILWAVE_GPU_TEST_FILES "${PROJECT_SOURCE_DIR}/${file}")
