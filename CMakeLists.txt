@@ -15,6 +15,7 @@ add_subdirectory(src/report)
 add_subdirectory(cupti)
 add_subdirectory(workloads)
 add_subdirectory(src/runner)
+add_subdirectory(src/replay)
 add_subdirectory(src/inject)
 add_subdirectory(src/cli)
 

@@ -5,12 +5,18 @@ install(TARGETS tailwave ${injections} RUNTIME_DEPENDENCY_SET libraries
 install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib/tailwave COMPONENT program
   PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|util|pthread|gcc_s)\\.so")
 install(DIRECTORY examples DESTINATION share/tailwave COMPONENT program
-  PATTERN CMakeLists.txt EXCLUDE PATTERN __pycache__ EXCLUDE)
+  REGEX "/examples/CMakeLists.txt$" EXCLUDE PATTERN __pycache__ EXCLUDE)
+
+# Workload files need these, and build/ is laid out as an installation is.
+install(DIRECTORY include/ TYPE INCLUDE COMPONENT program)
+install(FILES cmake/tailwave-config.cmake DESTINATION lib/cmake/tailwave COMPONENT program)
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
+configure_file(cmake/tailwave-config.cmake lib/cmake/tailwave/tailwave-config.cmake COPYONLY)
 
 if(TAILWAVE_TESTS)
   get_property(gpu_test_programs GLOBAL PROPERTY TAILWAVE_GPU_TEST_PROGRAMS)
   get_property(gpu_test_files GLOBAL PROPERTY TAILWAVE_GPU_TEST_FILES)
-  install(TARGETS ${gpu_test_programs} RUNTIME COMPONENT gpu-tests EXCLUDE_FROM_ALL)
+  install(TARGETS ${gpu_test_programs} DESTINATION bin COMPONENT gpu-tests EXCLUDE_FROM_ALL)
   install(FILES ${gpu_test_files} TYPE BIN COMPONENT gpu-tests EXCLUDE_FROM_ALL)
 endif()
 

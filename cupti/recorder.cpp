@@ -103,8 +103,20 @@ Recorder& Recorder::of_process() {
   return instance();
 }
 
+void Recorder::detach() {
+  Recorder& self = instance();
+  if (std::exchange(self.subscriber_, nullptr) != nullptr) {
+    self.set_sink({});
+    self.flush();
+    check(cuptiFinalize());
+    self.detail_ = Detail::off;
+    self.callback_ = nullptr;
+  }
+}
+
 void Recorder::subscribe() {
-  const auto dispatch = [](void*, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data) {
+  const auto dispatch = [](void*, CUpti_CallbackDomain domain, CUpti_CallbackId id,
+                           const void* data) {
     if (const DriverCallback callback = instance().callback_;
         callback != nullptr && domain == CUPTI_CB_DOMAIN_DRIVER_API) {
       callback(id, *static_cast<const CUpti_CallbackData*>(data));
@@ -144,7 +156,8 @@ void Recorder::set_detail(Detail detail) {
   switch_level(Detail::calls, set_calls);
 }
 
-void Recorder::watch_driver(DriverCallback callback, const std::function<bool(std::string_view)>& wanted) {
+void Recorder::watch_driver(DriverCallback callback,
+                            const std::function<bool(std::string_view)>& wanted) {
   callback_ = callback;
   for_each_function(CUPTI_CB_DOMAIN_DRIVER_API, [&](CUpti_CallbackId id, std::string_view name) {
     cuptiEnableCallback(wanted(name) ? 1 : 0, subscriber_, CUPTI_CB_DOMAIN_DRIVER_API, id);
@@ -200,7 +213,9 @@ void Recorder::report_dropped() {
   std::size_t dropped = 0;
   cuptiActivityGetNumDroppedRecords(nullptr, 0, &dropped);
   const std::scoped_lock lock(sink_mutex_);
-  if (const std::int64_t lost = std::exchange(lost_in_sink_, 0) + static_cast<std::int64_t>(dropped); lost > 0 && sink_) {
+  if (const std::int64_t lost =
+          std::exchange(lost_in_sink_, 0) + static_cast<std::int64_t>(dropped);
+      lost > 0 && sink_) {
     sink_(DroppedRecords{lost});
   }
 }

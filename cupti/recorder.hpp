@@ -19,9 +19,9 @@ void check(CUptiResult status);
 /// Each level adds to the one before.
 enum class Detail : std::uint8_t {
   off,
-  streams,  ///< The kind of each stream, which is told only as it is created.
+  streams,   ///< The kind of each stream, which is told only as it is created.
   gpu_work,  ///< Kernels, copies and memsets.
-  calls,  ///< The API calls that explain them, and lazy loads.
+  calls,     ///< The API calls that explain them, and lazy loads.
 };
 
 /// A harmless driver call that is recorded with Detail::calls. Making it shows whether records
@@ -36,6 +36,11 @@ class Recorder {
  public:
   /// Subscribes if it is not yet. Throws RunError where CUPTI is unavailable or in other hands.
   static Recorder& of_process();
+
+  /// Takes CUPTI out of the process, which alone makes launches as fast as they were: a mere
+  /// subscription adds 10 µs to a graph launch. Unfinished work loses its records. Only for a
+  /// program that will be stopped, as other threads' CUDA calls can crash on it.
+  static void detach();
 
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;

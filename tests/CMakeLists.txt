@@ -62,9 +62,22 @@ tailwave_test(trace-tests
 target_link_libraries(trace-tests PRIVATE tailwave_inject)
 add_dependencies(trace-tests stand-in)
 
+tailwave_test(replay-tests
+  cli/replay_usage_test.cpp
+  cli/workload_file_test.cpp
+  replay/call_accounting_test.cpp
+  replay/dependence_test.cpp
+  replay/page_map_test.cpp
+  replay/program_times_test.cpp)
+target_link_libraries(replay-tests PRIVATE tailwave_replay)
+target_compile_definitions(replay-tests PRIVATE
+  TAILWAVE_NVCC="${CMAKE_CUDA_COMPILER}" TAILWAVE_CMAKE="${CMAKE_COMMAND}")
+add_dependencies(replay-tests hotspots)
+
+tailwave_cuda_program(hotspots programs/hotspots.cu)
 tailwave_cuda_program(endings programs/endings.cu)
 file(MAKE_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")  # Or the copy would take its name.
-foreach(file tests/programs/frameworks.py)
+foreach(file examples/four_branches.py tests/programs/frameworks.py)
   configure_file("${PROJECT_SOURCE_DIR}/${file}" "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" COPYONLY)
   set_property(GLOBAL APPEND PROPERTY TAILWAVE_GPU_TEST_FILES "${PROJECT_SOURCE_DIR}/${file}")
 endforeach()
@@ -73,6 +86,7 @@ endforeach()
 tailwave_test(gpu-tests
   gpu/faults_test.cpp
   gpu/known_answers_test.cpp
+  gpu/replay_test.cpp
   gpu/trace_test.cpp)
 get_property(examples GLOBAL PROPERTY TAILWAVE_GPU_TEST_PROGRAMS)
 add_dependencies(gpu-tests ${examples})

@@ -3,11 +3,15 @@ tailwave_library(tailwave_cli
   child.cpp
   jobs.cpp
   measure.cpp
+  nvcc_cache.cpp
   output_folder.cpp
   plan_options.cpp
+  process_tree.cpp
   program.cpp
+  replay_program.cpp
   sweep.cpp
-  trace_program.cpp)
+  trace_program.cpp
+  workload_file.cpp)
 target_link_libraries(tailwave_cli PUBLIC tailwave_report tailwave_runner tailwave_workloads)
 target_compile_definitions(tailwave_cli PUBLIC TAILWAVE_VERSION="${PROJECT_VERSION}")
 
@@ -16,6 +20,7 @@ add_executable(tailwave
   list.cpp
   main.cpp
   options.cpp
+  replay.cpp
   report.cpp
   run.cpp
   trace.cpp)

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <poll.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -55,11 +54,10 @@ Child::Child(const std::function<void(int)>& work) {
     _exit(0);
   }
   close(ends[1]);
-  pipe_ = ends[0];
+  lines_.emplace(ends[0]);
 }
 
 Child::~Child() {
-  close(pipe_);
   if (pid_ > 0) {
     kill(pid_, SIGKILL);
     waitpid(pid_, nullptr, 0);
@@ -67,32 +65,16 @@ Child::~Child() {
 }
 
 std::optional<std::string> Child::read_line() {
-  std::array<char, 1 << 16> block{};
-  std::size_t searched = 0;
-  while (unread_.find('\n', searched) == std::string::npos) {
-    searched = unread_.size();
-    pollfd waiting{.fd = pipe_, .events = POLLIN};
-    if (poll(&waiting, 1, 100) <= 0) {
-      if (Interruption::signal() != 0) {
-        return std::nullopt;
-      }
-      continue;
-    }
-    const ssize_t count = read(pipe_, block.data(), block.size());
-    if (count <= 0) {
-      return std::nullopt;
-    }
-    unread_.append(block.data(), count);
-  }
-  const std::size_t end = unread_.find('\n', searched);
-  std::string line = unread_.substr(0, end);
-  unread_.erase(0, end + 1);
-  return line;
+  return lines_->read_line([] { return Interruption::signal() != 0; });
 }
 
 std::string Child::ending() {
   int status = 0;
   waitpid(std::exchange(pid_, -1), &status, 0);
+  return ending_text(status);
+}
+
+std::string ending_text(int status) {
   return WIFSIGNALED(status)
              ? fmt::format("signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)))
              : fmt::format("exit status {}", WEXITSTATUS(status));

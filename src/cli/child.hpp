@@ -5,7 +5,8 @@
 #include <functional>
 #include <optional>
 #include <string>
-#include <string_view>
+
+#include "cli/line_reader.hpp"
 
 namespace tailwave {
 
@@ -20,6 +21,9 @@ class Interruption {
   /// The signal that came, or 0.
   static int signal();
 };
+
+/// A wait status in words: "exit status 1", "signal 9 (Killed)"
+std::string ending_text(int status);
 
 /// A forked process that reports back in lines of text. It never outlives this object.
 /// CUDA must not have been used in this process: it does not survive a fork.
@@ -39,8 +43,7 @@ class Child {
 
  private:
   pid_t pid_ = -1;
-  int pipe_ = -1;
-  std::string unread_;
+  std::optional<LineReader> lines_;
 };
 
 }  // namespace tailwave

@@ -31,6 +31,7 @@ int dispatch(int argc, char** argv) {
   app.config_formatter(std::make_shared<ConfigFile>(app));
   app.allow_config_extras(CLI::config_extras_mode::error);
   add_run(app, invocation);
+  add_replay(app, invocation);
   add_trace(app, invocation);
   add_analyze(app, invocation);
   add_report(app, invocation);

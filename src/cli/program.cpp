@@ -57,18 +57,23 @@ Variables injection_variables(std::string_view library) {
   return {{"CUDA_INJECTION64_PATH", path}, {"NVTX_INJECTION64_PATH", path}};
 }
 
-void check_program(const std::vector<std::string>& words) {
-  if (words.empty()) {
-    throw InputError("give the program to run after --, as in: -- ./app arguments");
-  }
-  const std::string& name = words[0];
+std::optional<fs::path> find_program(const std::string& name) {
   std::vector<std::string> folders{""};
   if (name.find('/') == std::string::npos) {
     boost::split(folders, first_variable({"PATH"}).value_or("/bin:/usr/bin"),
                  [](char c) { return c == ':'; });
   }
-  if (std::ranges::none_of(folders,
-                           [&](const fs::path& folder) { return runnable(folder / name); })) {
+  const auto folder =
+      std::ranges::find_if(folders, [&](const fs::path& each) { return runnable(each / name); });
+  return folder != folders.end() ? std::optional(fs::path(*folder) / name) : std::nullopt;
+}
+
+void check_program(const std::vector<std::string>& words) {
+  if (words.empty()) {
+    throw InputError("give the program to run after --, as in: -- ./app arguments");
+  }
+  const std::string& name = words[0];
+  if (!find_program(name)) {
     std::error_code ignored;
     throw InputError(fmt::format("cannot run {}: {}", name,
                                  runnable(name) ? "not found on the PATH. Type ./" + name

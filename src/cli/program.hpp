@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,9 @@ std::filesystem::path installed_file(std::string_view relative);
 /// The variables that load one of tailwave's libraries into a program and its children.
 /// Throws InputError if another tool has set them.
 Variables injection_variables(std::string_view library);
+
+/// As a shell would find it.
+std::optional<std::filesystem::path> find_program(const std::string& name);
 
 /// Throws InputError unless the first word names a program that can be run.
 void check_program(const std::vector<std::string>& words);

@@ -4,6 +4,7 @@
 #include "cli/child.hpp"
 #include "cli/command.hpp"
 #include "cli/jobs.hpp"
+#include "cli/workload_file.hpp"
 #include "report/run_report.hpp"
 
 namespace tailwave {
@@ -13,6 +14,7 @@ struct RunOptions {
   std::vector<std::string> workloads;
   std::vector<std::string> parameters;
   std::vector<std::string> connections;
+  std::vector<std::string> nvcc_flags;
   int device = 0;
   PlanOptions plan;
   OutputOptions output;
@@ -21,8 +23,13 @@ struct RunOptions {
 int run_command(const RunOptions& options, const std::string& command_line) {
   std::vector<WorkloadInfo> workloads;
   for (const std::string& name : options.workloads) {
-    if (std::ranges::count(workloads, name, &WorkloadInfo::name) == 0) {
-      workloads.push_back(builtin_workload(name));
+    WorkloadInfo workload = is_workload_file(name) ? load_workload_file(name, options.nvcc_flags)
+                                                   : builtin_workload(name);
+    const auto known = std::ranges::find(workloads, workload.name, &WorkloadInfo::name);
+    if (known == workloads.end()) {
+      workloads.push_back(std::move(workload));
+    } else if (known->create != workload.create) {
+      throw InputError("two workloads are called " + workload.name);
     }
   }
   const std::vector<Job> jobs =
@@ -47,7 +54,8 @@ void add_run(CLI::App& app, Invocation& invocation) {
   CLI::App& command = *app.add_subcommand("run", "Time workloads serially and on K streams");
   const auto options = std::make_shared<RunOptions>();
   command
-      .add_option("workload", options->workloads, "See 'tailwave list'. None: the default suite")
+      .add_option("workload", options->workloads,
+                  "See 'tailwave list', or your own .cu or .so file. None: the default suite")
       ->type_name("NAME");
   add_list_option(command, "-p,--param", options->parameters,
                   "A parameter's values: n=1M,10M or waves=0.1:4:+0.1")
@@ -55,6 +63,9 @@ void add_run(CLI::App& app, Invocation& invocation) {
   add_plan_options(command, options->plan);
   add_list_option(command, "--connections", options->connections,
                   "Hardware queues, 1 to 32 (default: the environment's)");
+  add_list_option(command, "--nvcc-flag", options->nvcc_flags,
+                  "For a .cu file, as in --nvcc-flag=-lcublas")
+      ->type_name("FLAG");
   command.add_option("--device", options->device, "The GPU's CUDA ordinal")
       ->check(CLI::Range(0, 1023))
       ->capture_default_str();

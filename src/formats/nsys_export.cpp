@@ -12,6 +12,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "base/temporary_folder.hpp"
 #include "base/text.hpp"
 #include "formats/nsys.hpp"
 #include "tailwave/error.hpp"
@@ -20,27 +21,6 @@ namespace tailwave {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Only its owner can read it: an export holds the program's environment.
-class TemporaryFolder {
- public:
-  TemporaryFolder() : path_((fs::temp_directory_path() / "tailwave-XXXXXX").string()) {
-    if (mkdtemp(path_.data()) == nullptr) {
-      throw RunError(fmt::format("cannot create {}: {}", path_, std::strerror(errno)));
-    }
-  }
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-
-  fs::path operator/(std::string_view name) const { return fs::path(path_) / name; }
-
- private:
-  std::string path_;
-};
 
 std::vector<std::string> export_command(const fs::path& report, const fs::path& database) {
   return {"nsys", "export", "--type", "sqlite", "--output", database.string(), report.string()};
@@ -72,7 +52,7 @@ std::optional<bool> run(std::vector<std::string> words, const fs::path& log) {
 }  // namespace
 
 TraceFile read_nsys_report(const fs::path& path, const ReadOptions& options) {
-  const TemporaryFolder folder;
+  const TemporaryFolder folder;  // Private, as an export holds the environment.
   const fs::path database = folder / "export.sqlite";
   const auto succeeded = run(export_command(fs::absolute(path), database), folder / "log");
   if (!succeeded) {

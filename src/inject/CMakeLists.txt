@@ -18,3 +18,10 @@ endfunction()
 tailwave_injection(tailwave-trace
   trace_entry.cpp
   tracer.cpp)
+
+tailwave_injection(tailwave-replay
+  director.cpp
+  replay_channel.cpp
+  replay_entry.cpp
+  takeover.cpp)
+target_link_libraries(tailwave-replay PRIVATE tailwave_replay)

@@ -33,6 +33,9 @@ void add_hotspot(Markdown& page, const Experiment& experiment) {
         fmt::format("The serial replay's kernels take {} of the {} that the program's do.",
                     format_share(*ratio), format_duration(static_cast<double>(hotspot.kernel_ns))));
   }
+  if (!hotspot.varying_shapes.empty()) {
+    facts.push_back(hotspot.varying_shapes);
+  }
   facts.insert(facts.end(), hotspot.notes.begin(), hotspot.notes.end());
   page.bullets(facts);
   page.heading(3, "Measurements");

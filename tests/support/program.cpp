@@ -14,19 +14,6 @@ namespace tailwave::testing {
 
 namespace fs = std::filesystem;
 
-Scratch::Scratch() {
-  std::string pattern = fs::temp_directory_path() / "tailwave-test-XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr) {
-    throw std::runtime_error("cannot make a temporary folder");
-  }
-  path_ = pattern;
-}
-
-Scratch::~Scratch() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
-
 std::string read_file(const fs::path& path) {
   const std::ifstream file(path, std::ios::binary);
   if (!file) {

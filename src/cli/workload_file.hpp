@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tailwave/workload.hpp"
+
+namespace tailwave {
+
+/// Whether a workload's name is a path: it ends in .cu or .so.
+bool is_workload_file(const std::string& name);
+
+/// Loads a built workload, or a .cu file through nvcc and a cache. The compiler's messages go to
+/// stderr as they are. Throws InputError.
+WorkloadInfo load_workload_file(const std::string& path,
+                                const std::vector<std::string>& nvcc_flags);
+
+}  // namespace tailwave

@@ -1,0 +1,16 @@
+tailwave_library(tailwave_replay
+  call_accounting.cpp
+  call_reader.cpp
+  capture.cpp
+  captured_workload.cpp
+  dependence.cpp
+  kernel_launch.cpp
+  measure_capture.cpp
+  mirror.cpp
+  page_map.cpp
+  pages.cu
+  program_memory.cpp
+  program_times.cpp
+  stored_pointers.cpp
+  survey.cpp)
+target_link_libraries(tailwave_replay PUBLIC tailwave_runner tailwave_report)

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <utility>
+
+#include "replay/program_times.hpp"
+#include "tailwave/record.hpp"
+
+namespace tailwave {
+
+/// Collects the activity records of one group of the program's instances. Safe on any thread.
+class GroupRecords {
+ public:
+  struct Taken {
+    TracedGroup group;
+    std::map<std::uint32_t, Ns> ns_of_correlation;
+  };
+
+  void add(const Record& record) {
+    const auto* op = std::get_if<OpRecord>(&record);
+    if (op == nullptr || op->start <= 0 || op->end < op->start) {
+      return;
+    }
+    const std::scoped_lock lock(mutex_);
+    taken_.ns_of_correlation[op->correlation] = op->end - op->start;
+    if (op->kind == OpKind::kernel) {
+      taken_.group.kernel_ns += op->end - op->start;
+      taken_.group.launches.emplace_back(op->name, op->shape.grid);
+    }
+  }
+
+  /// What has come since the last call.
+  Taken take() {
+    const std::scoped_lock lock(mutex_);
+    std::ranges::sort(taken_.group.launches);
+    return std::exchange(taken_, {});
+  }
+
+ private:
+  std::mutex mutex_;
+  Taken taken_;
+};
+
+}  // namespace tailwave
