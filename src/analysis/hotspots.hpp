@@ -20,7 +20,7 @@ enum class HotspotKind : std::uint8_t {
 inline constexpr std::int64_t sampled_groups = 3;
 
 /// Work that could be divided among streams.
-struct Hotspot {
+struct TraceHotspot {
   HotspotKind kind = HotspotKind::range;
   std::string name;  ///< The range's name or pattern; for a stretch, the kernel with the most room.
   std::int64_t tasks = 0;
@@ -34,13 +34,13 @@ struct Hotspot {
 
 /// The repeated ranges with the most GPU time; only `wanted`, if that is one. Marks their
 /// operations in `covered`. `ops` are one device's, sorted by start.
-std::vector<Hotspot> repeated_ranges(const Trace& trace, std::span<const Op> ops,
-                                     const std::string& wanted, int streams,
-                                     std::vector<bool>& covered);
+std::vector<TraceHotspot> repeated_ranges(const Trace& trace, std::span<const Op> ops,
+                                          const std::string& wanted, int streams,
+                                          std::vector<bool>& covered);
 
 /// The stretches, outside `covered`, in which kernels run alone and underfill the GPU or have
 /// long tails. Those that are led by the same kernel are one hotspot.
-std::vector<Hotspot> roomy_stretches(const Trace& trace, std::span<const Op> ops, int streams,
-                                     const std::vector<bool>& covered);
+std::vector<TraceHotspot> roomy_stretches(const Trace& trace, std::span<const Op> ops, int streams,
+                                          const std::vector<bool>& covered);
 
 }  // namespace tailwave

@@ -33,7 +33,7 @@ Ns launching_ns(const Trace& trace, const Range& work) {
   return std::max<Ns>(0, work.end - work.start - waited);
 }
 
-std::optional<bool> host_bound(const Trace& trace, const Hotspot& hotspot) {
+std::optional<bool> host_bound(const Trace& trace, const TraceHotspot& hotspot) {
   std::vector<Ns> host_ns;
   host_ns.reserve(hotspot.host_work.size());
   for (const Range& work : hotspot.host_work) {
@@ -81,11 +81,11 @@ std::vector<Opportunity> find_opportunities(const Trace& trace, std::span<const 
     return {};
   }
   std::vector<bool> covered(ops.size());
-  std::vector<Hotspot> hotspots = repeated_ranges(trace, ops, range, streams, covered);
+  std::vector<TraceHotspot> hotspots = repeated_ranges(trace, ops, range, streams, covered);
   std::ranges::move(roomy_stretches(trace, ops, streams, covered), std::back_inserter(hotspots));
   std::vector<Opportunity> found;
   found.reserve(hotspots.size());
-  for (const Hotspot& hotspot : hotspots) {
+  for (const TraceHotspot& hotspot : hotspots) {
     found.push_back({.kind = hotspot.kind,
                      .name = hotspot.name,
                      .tasks = hotspot.tasks,

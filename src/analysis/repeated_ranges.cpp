@@ -69,9 +69,9 @@ void rank(std::vector<Family>& all, const RangeIndex& index) {
   all.resize(std::min(all.size(), most_hotspots));
 }
 
-Hotspot hotspot_of(const Trace& trace, std::span<const Op> ops, const RangeIndex& index,
-                   const Family& family, int streams, std::vector<bool>& covered) {
-  Hotspot hotspot{.name = family.name, .tasks = family.tasks, .serial_ns = family.gpu_ns};
+TraceHotspot hotspot_of(const Trace& trace, std::span<const Op> ops, const RangeIndex& index,
+                        const Family& family, int streams, std::vector<bool>& covered) {
+  TraceHotspot hotspot{.name = family.name, .tasks = family.tasks, .serial_ns = family.gpu_ns};
   hotspot.thinning = 1 + (family.ops / family.tasks / most_task_ops);
   const bool whole = family.tasks <= sampled_groups * streams;
   const std::int64_t period = family.tasks / sampled_groups;
@@ -103,7 +103,7 @@ Hotspot hotspot_of(const Trace& trace, std::span<const Op> ops, const RangeIndex
 }
 
 /// The model starts from tasks that ran one after another, and had a kernel.
-bool ran_serially(const Hotspot& hotspot) {
+bool ran_serially(const TraceHotspot& hotspot) {
   Ns busy_ns = 0;
   Ns overlapped_ns = 0;
   std::int64_t kernels = 0;
@@ -123,9 +123,9 @@ bool ran_serially(const Hotspot& hotspot) {
 
 }  // namespace
 
-std::vector<Hotspot> repeated_ranges(const Trace& trace, std::span<const Op> ops,
-                                     const std::string& wanted, int streams,
-                                     std::vector<bool>& covered) {
+std::vector<TraceHotspot> repeated_ranges(const Trace& trace, std::span<const Op> ops,
+                                          const std::string& wanted, int streams,
+                                          std::vector<bool>& covered) {
   if (trace.ranges.size() < 2) {
     return {};
   }
@@ -139,9 +139,9 @@ std::vector<Hotspot> repeated_ranges(const Trace& trace, std::span<const Op> ops
     chosen = families(trace);
     rank(chosen, index);
   }
-  std::vector<Hotspot> hotspots;
+  std::vector<TraceHotspot> hotspots;
   for (const Family& family : chosen) {
-    if (Hotspot hotspot = hotspot_of(trace, ops, index, family, streams, covered);
+    if (TraceHotspot hotspot = hotspot_of(trace, ops, index, family, streams, covered);
         ran_serially(hotspot)) {
       hotspots.push_back(std::move(hotspot));
     }

@@ -81,7 +81,7 @@ std::vector<Stretch> find_stretches(const Trace& trace, std::span<const Op> ops,
 
 /// Cuts it into as many parts of equal time as there are streams.
 void add_sample(const Trace& trace, std::span<const Op> ops, const Stretch& stretch, int streams,
-                Hotspot& hotspot) {
+                TraceHotspot& hotspot) {
   const Index size = std::min(stretch.end - stretch.begin, most_sampled_ops);
   ops = ops.subspan(stretch.begin + ((stretch.end - stretch.begin - size) / 2), size);
   double total_ns = 1;
@@ -110,8 +110,8 @@ void add_sample(const Trace& trace, std::span<const Op> ops, const Stretch& stre
 
 }  // namespace
 
-std::vector<Hotspot> roomy_stretches(const Trace& trace, std::span<const Op> ops, int streams,
-                                     const std::vector<bool>& covered) {
+std::vector<TraceHotspot> roomy_stretches(const Trace& trace, std::span<const Op> ops, int streams,
+                                          const std::vector<bool>& covered) {
   struct Group {
     Ns gpu_ns = 0;
     std::vector<Stretch> longest;
@@ -132,9 +132,9 @@ std::vector<Hotspot> roomy_stretches(const Trace& trace, std::span<const Op> ops
                            [](const auto& each) { return each.second.gpu_ns; });
   groups.resize(std::min(groups.size(), most_hotspots));
 
-  std::vector<Hotspot> hotspots;
+  std::vector<TraceHotspot> hotspots;
   for (const auto& [leader, group] : groups) {
-    Hotspot hotspot{
+    TraceHotspot hotspot{
         .kind = HotspotKind::stretch, .name = trace.names[leader], .serial_ns = group.gpu_ns};
     for (const Stretch& stretch : group.longest) {
       add_sample(trace, ops, stretch, streams, hotspot);
