@@ -32,6 +32,12 @@ tailwave_test(analyze-tests
   formats/nsys_test.cpp)
 target_link_libraries(analyze-tests PRIVATE SQLite::SQLite3)
 
+tailwave_test(compare-tests
+  analysis/comparison_test.cpp
+  cli/compare_test.cpp
+  cli/shard_test.cpp
+  report/spreadsheet_test.cpp)
+
 tailwave_test(core-tests
   analysis/assignment_test.cpp
   analysis/gain_test.cpp
@@ -87,6 +93,7 @@ tailwave_test(gpu-tests
   gpu/faults_test.cpp
   gpu/known_answers_test.cpp
   gpu/replay_test.cpp
+  gpu/sweep_test.cpp
   gpu/trace_test.cpp)
 get_property(examples GLOBAL PROPERTY TAILWAVE_GPU_TEST_PROGRAMS)
 add_dependencies(gpu-tests ${examples})

@@ -83,6 +83,28 @@ struct Environment {
   bool operator==(const Environment&) const = default;
 };
 
+/// A run's place in a sweep that is shared out or repeated. All numbers count from 1.
+struct Part {
+  std::string sweep;  ///< A checksum of the whole sweep's experiments.
+  int shard = 1;
+  int shards = 1;
+  int repeat = 1;
+
+  bool operator==(const Part&) const = default;
+};
+
+/// What `compare` judges of one device in an analysed trace.
+struct TracedDevice {
+  Arguments params;  ///< What sets it apart: the range, the process, the device.
+  std::int64_t kernels = 0;
+  Ns kernel_sum_ns = 0;
+  Ns busy_ns = 0;
+  Ns overlapped_ns = 0;
+  Ns active_ns = 0;  ///< The span, less the pauses in which the program had nothing to launch.
+
+  bool operator==(const TracedDevice&) const = default;
+};
+
 /// Everything that a report is rendered from.
 struct Run {
   std::string id;
@@ -95,6 +117,8 @@ struct Run {
   Environment environment;
   std::vector<Experiment> experiments;
   std::vector<Cost> costs;  ///< A run has these or experiments.
+  std::optional<Part> part;
+  std::optional<std::vector<TracedDevice>> traced;  ///< Of `analyze` and `trace`.
 
   bool operator==(const Run&) const = default;
 };

@@ -2,22 +2,28 @@ tailwave_library(tailwave_analysis
   assignment.cpp
   barriers.cpp
   causes.cpp
+  comparison.cpp
   device_analysis.cpp
+  environments.cpp
   estimate.cpp
   evaluation.cpp
   gain.cpp
   holds.cpp
   host.cpp
   kernels.cpp
+  noise.cpp
   opportunities.cpp
   overlap.cpp
   pricing.cpp
   range_index.cpp
+  readings.cpp
   repeated_ranges.cpp
   roomy_stretches.cpp
   row_figures.cpp
+  row_judgement.cpp
   scheduler.cpp
   selection.cpp
+  shards.cpp
   statistics.cpp
   verdict.cpp
   waves.cpp)

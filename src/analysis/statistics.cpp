@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/math/distributions/binomial.hpp>
 #include <cmath>
+#include <unordered_map>
 #include <vector>
 
 namespace tailwave {
@@ -13,8 +14,14 @@ std::size_t trimmed(std::size_t count) {
   if (count < fewest_samples) {
     return 0;
   }
-  const boost::math::binomial below(static_cast<double>(count), 0.5);
-  return static_cast<std::size_t>(quantile(below, 0.025));
+  // The quantile takes far longer than sorting the samples.
+  thread_local std::unordered_map<std::size_t, std::size_t> known;
+  const auto [entry, fresh] = known.try_emplace(count);
+  if (fresh) {
+    const boost::math::binomial below(static_cast<double>(count), 0.5);
+    entry->second = static_cast<std::size_t>(quantile(below, 0.025));
+  }
+  return entry->second;
 }
 
 }  // namespace

@@ -9,8 +9,6 @@
 namespace tailwave {
 namespace {
 
-/// A desktop's compositor takes a few percent, and moves no median. A second job takes about half.
-constexpr double tolerated_foreign_share = 0.15;
 constexpr double tolerated_kernel_time_error = 0.1;
 
 Interval gain_over(const Row& before, const Row& after) {

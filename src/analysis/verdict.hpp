@@ -8,6 +8,9 @@
 
 namespace tailwave {
 
+/// A desktop's compositor takes a few percent, and moves no median. A second job takes about half.
+inline constexpr double tolerated_foreign_share = 0.15;
+
 /// `none` is for an experiment with a wrong result, or with nothing measured.
 enum class Advice : std::uint8_t {
   none,

@@ -9,11 +9,26 @@
 namespace tailwave {
 
 std::string printable(std::string_view bytes) {
+  if (std::ranges::all_of(bytes, [](unsigned char c) { return c >= 0x20 && c < 0x7f; })) {
+    return std::string(bytes);
+  }
   using boost::nowide::utf::convert_string;
   std::u32string points = convert_string<char32_t>(bytes.begin(), bytes.end());
   std::ranges::replace_if(
       points, [](char32_t c) { return c < 0x20 || (c >= 0x7f && c < 0xa0); }, U' ');
   return convert_string<char>(points.data(), points.data() + points.size());
+}
+
+std::string xml_text(std::string_view raw) {
+  std::string text = printable(raw);
+  boost::replace_all(text, "&", "&amp;");
+  boost::replace_all(text, "<", "&lt;");
+  boost::replace_all(text, ">", "&gt;");
+  boost::replace_all(text, "\"", "&quot;");
+  // The two code points that are valid UTF-8 and still not allowed in XML.
+  boost::replace_all(text, "\xef\xbf\xbe", "\uFFFD");
+  boost::replace_all(text, "\xef\xbf\xbf", "\uFFFD");
+  return text;
 }
 
 bool name_matches(const std::string& pattern, const std::string& name) {

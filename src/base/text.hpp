@@ -9,6 +9,9 @@ namespace tailwave {
 /// Valid UTF-8 on one line: bad bytes become U+FFFD and control characters become spaces.
 std::string printable(std::string_view bytes);
 
+/// Printable, and fit to stand in an XML element or a double-quoted attribute.
+std::string xml_text(std::string_view raw);
+
 /// Whether a name is the pattern itself, or matches it as a shell pattern.
 bool name_matches(const std::string& pattern, const std::string& name);
 

@@ -2,6 +2,7 @@ tailwave_library(tailwave_cli
   analyze_files.cpp
   child.cpp
   jobs.cpp
+  journal.cpp
   measure.cpp
   nvcc_cache.cpp
   output_folder.cpp
@@ -9,6 +10,9 @@ tailwave_library(tailwave_cli
   process_tree.cpp
   program.cpp
   replay_program.cpp
+  run_sweep.cpp
+  shard.cpp
+  stored_runs.cpp
   sweep.cpp
   trace_program.cpp
   workload_file.cpp)
@@ -17,6 +21,7 @@ target_compile_definitions(tailwave_cli PUBLIC TAILWAVE_VERSION="${PROJECT_VERSI
 
 add_executable(tailwave
   analyze.cpp
+  compare.cpp
   list.cpp
   main.cpp
   options.cpp

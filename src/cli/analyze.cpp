@@ -41,6 +41,7 @@ void add_analyze(CLI::App& app, Invocation& invocation) {
            "Only work that starts this long after the first, or later (2s, 500ms)");
   add_time("--to", selection.to_ns, "Only work that starts before then");
   add_estimate_option(command, options->request.streams);
+  add_label_option(command, options->request.label);
   add_output_options(command, options->output);
   command.footer(
       "Examples:\n  tailwave analyze trace.json.gz --range branch -o out\n  tailwave analyze "

@@ -7,11 +7,14 @@
 #include <deque>
 #include <future>
 #include <map>
+#include <ranges>
 #include <set>
 #include <thread>
 
 #include "analysis/range_index.hpp"
 #include "base/kernel_name.hpp"
+#include "cli/plan_options.hpp"
+#include "formats/run_json.hpp"
 #include "formats/trace_file.hpp"
 #include "report/analysis_notes.hpp"
 #include "report/analysis_report.hpp"
@@ -91,6 +94,39 @@ Outcome analyse(const fs::path& path, const AnalysisRequest& request, bool drawn
   return {std::move(file), !devices.empty()};
 }
 
+/// File names differ from run to run, and so does the ordinal of a job's only GPU: neither is used.
+Run traced_run(const std::vector<AnalysedFile>& files, const AnalysisRequest& request) {
+  Run run = begin_run({.label = request.label}, request.command_line);
+  run.environment.settings = request.settings;
+  run.traced.emplace();
+  const auto has_work = [](const AnalysedFile& file) { return !file.devices.empty(); };
+  const bool several = std::ranges::count_if(files, has_work) > 1;
+  std::map<std::optional<int>, int> processes;
+  for (const AnalysedFile& file : files | std::views::filter(has_work)) {
+    const int process = processes[file.rank]++;
+    for (const DeviceAnalysis& analysis : file.devices) {
+      Arguments params;
+      const auto add = [&](bool needed, const char* name, const auto& value) {
+        if (needed) {
+          params.values.push_back({name, fmt::to_string(value)});
+        }
+      };
+      add(!request.selection.range.empty(), "range", request.selection.range);
+      add(several && file.rank, "rank", file.rank.value_or(0));
+      add(several && (process > 0 || !file.rank), "process", process);
+      add(file.devices.size() > 1, "device", analysis.device.ordinal);
+      const Overlap& times = analysis.overlap;
+      if (times.busy_ns > 0) {
+        run.environment.device = analysis.device;
+        run.traced->push_back({params, times.kernels, times.kernel_sum_ns, times.busy_ns,
+                               times.overlapped_ns,
+                               std::max(times.busy_ns, times.span_ns - analysis.paused_ns)});
+      }
+    }
+  }
+  return run;
+}
+
 }  // namespace
 
 Report analyze_files(std::span<const fs::path> paths, const AnalysisRequest& request) {
@@ -119,7 +155,9 @@ Report analyze_files(std::span<const fs::path> paths, const AnalysisRequest& req
       std::ranges::all_of(files, [](auto& each) { return each.devices.empty(); })) {
     throw InputError(unmatched);
   }
-  return render_analysis(files, request.command_line);
+  Report report = render_analysis(files, request.command_line);
+  report.files.insert(report.files.begin(), {"run.json", to_json(traced_run(files, request))});
+  return report;
 }
 
 }  // namespace tailwave

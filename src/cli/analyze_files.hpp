@@ -6,6 +6,7 @@
 
 #include "analysis/selection.hpp"
 #include "report/report.hpp"
+#include "tailwave/parameters.hpp"
 
 namespace tailwave {
 
@@ -13,6 +14,8 @@ struct AnalysisRequest {
   Selection selection;
   int streams = 4;  ///< For the estimates.
   std::string command_line;
+  std::string label;
+  Arguments settings;  ///< The CUDA settings of the traced program, where they are known.
 };
 
 /// Reads and analyses the traces, a few at a time. Throws InputError if one cannot be read, or if

@@ -10,8 +10,10 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <filesystem>
 #include <system_error>
 #include <utility>
+#include <vector>
 
 namespace tailwave {
 namespace {
@@ -21,6 +23,20 @@ volatile std::sig_atomic_t caught_signal = 0;
 void handle_with(void (*handler)(int)) {
   std::signal(SIGINT, handler);
   std::signal(SIGTERM, handler);
+}
+
+/// As exec would. A child takes a while to die with its CUDA context, and must not keep a killed
+/// parent's output folder locked meanwhile.
+void close_private_files(int except) {
+  std::error_code ignored;
+  const std::vector<std::filesystem::path> open_files(
+      std::filesystem::directory_iterator("/proc/self/fd", ignored), {});
+  for (const std::filesystem::path& file : open_files) {
+    const int descriptor = std::stoi(file.filename());
+    if (descriptor != except && fcntl(descriptor, F_GETFD) == FD_CLOEXEC) {
+      close(descriptor);
+    }
+  }
 }
 
 }  // namespace
@@ -49,6 +65,7 @@ Child::Child(const std::function<void(int)>& work) {
     // Ctrl-C reaches the whole group. The parent decides what it means.
     handle_with(SIG_IGN);
     close(ends[0]);
+    close_private_files(ends[1]);
     [&]() noexcept { work(ends[1]); }();
     std::fflush(nullptr);
     _exit(0);

@@ -34,6 +34,7 @@ int dispatch(int argc, char** argv) {
   add_replay(app, invocation);
   add_trace(app, invocation);
   add_analyze(app, invocation);
+  add_compare(app, invocation);
   add_report(app, invocation);
   add_list(app, invocation);
 

@@ -1,13 +1,16 @@
 #include "cli/measure.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
 
+#include "analysis/environments.hpp"
 #include "base/kernel_name.hpp"
 #include "cli/child.hpp"
+#include "cli/shard.hpp"
 #include "formats/progress.hpp"
 #include "runner/environment.hpp"
 #include "runner/timing.hpp"
@@ -38,37 +41,63 @@ void show_progress(std::string_view text) {
   }
 }
 
+bool awaits_tracing(const Experiment& experiment) {
+  return std::ranges::any_of(experiment.rows, [](const Row& row) {
+    return row.ok() && !row.records && row.no_records == not_traced;
+  });
+}
+
 class Sweep {
  public:
-  Sweep(std::span<const Job> jobs, int device, Run& run)
-      : jobs_(jobs), device_(device), run_(&run) {}
+  Sweep(std::span<const Job> jobs, const MeasureOptions& options, Run& run)
+      : jobs_(jobs), options_(&options), run_(&run) {}
 
-  /// Measures the next jobs that have the same connections.
-  void measure_batch() {
-    const std::size_t first = run_->experiments.size();
+  /// Measures the jobs from `first` on that have the same connections, and returns their end.
+  std::size_t measure_batch(std::size_t first) {
     connections_ = jobs_[first].experiment.connections;
     std::vector<Pass> passes;
-    for (const bool traces : {false, true}) {
-      for (std::size_t job = first;
-           job < jobs_.size() && jobs_[job].experiment.connections == connections_; ++job) {
-        if (!traces || jobs_[job].experiment.plan.trace) {
-          passes.push_back({job, traces});
-        }
+    std::vector<Pass> tracing;
+    std::size_t job = first;
+    for (; job < jobs_.size() && jobs_[job].experiment.connections == connections_; ++job) {
+      const bool timed =
+          job < run_->experiments.size() && !run_->experiments[job].any(Status::failed);
+      if (!timed) {
+        passes.push_back({job, false});
+      }
+      if (jobs_[job].experiment.plan.trace && (!timed || awaits_tracing(run_->experiments[job]))) {
+        tracing.push_back({job, true});
       }
     }
+    passes.insert(passes.end(), tracing.begin(), tracing.end());
     for (std::span<const Pass> rest = passes; !rest.empty() && Interruption::signal() == 0;) {
       rest = rest.subspan(follow_child(rest));
     }
+    return job;
   }
 
  private:
   /// The experiment as it stands before the pass.
   Experiment& begin(const Pass& pass) {
     if (!pass.traces) {
-      run_->experiments.push_back(jobs_[pass.job].experiment);
-      run_->experiments.back().connections = connections_ > 0 ? connections_ : connections_in_use();
+      run_->experiments.resize(std::max(run_->experiments.size(), pass.job + 1));
+      Experiment& fresh = run_->experiments[pass.job] = jobs_[pass.job].experiment;
+      fresh.connections = connections_ > 0 ? connections_ : connections_in_use();
     }
     return run_->experiments.at(pass.job);
+  }
+
+  /// A run has one environment, so it can only be finished in one like it.
+  void adopt(const Environment& here) {
+    Environment& known = run_->environment;
+    if (run_->experiments.empty()) {
+      known = here;
+    } else if (here.device.name != known.device.name || here.driver != known.driver ||
+               here.toolkit_cuda != known.toolkit_cuda ||
+               (connections_ == 0 && here.settings != known.settings)) {
+      throw InputError(fmt::format("this run cannot be finished here, because {}",
+                                   fmt::join(environment_changes({known}, {here}), "; ")));
+    }
+    add_card(known, here);
   }
 
   /// Returns how many of the passes it got through.
@@ -78,8 +107,8 @@ class Sweep {
     if (!line && Interruption::signal() == 0) {
       throw RunError("starting CUDA ended with " + child.ending());
     }
-    if (const Run greeting = line ? receive_part(*line) : Run(); run_->experiments.empty()) {
-      run_->environment = greeting.environment;
+    if (line) {
+      adopt(receive_part(*line).environment);
     }
     for (std::size_t done = 0; done < passes.size(); ++done) {
       const Pass& pass = passes[done];
@@ -97,6 +126,9 @@ class Sweep {
       }
       Run part = receive_part(*line);
       begin(pass) = std::move(part.experiments.at(0));
+      if (options_->progress) {
+        options_->progress(pass.job);
+      }
       if (!part.stopped.empty()) {
         return done + 1;
       }
@@ -111,8 +143,11 @@ class Sweep {
       if (connections_ > 0) {
         setenv("CUDA_DEVICE_MAX_CONNECTIONS", std::to_string(connections_).c_str(), 1);
       }
-      select_device(device_);
+      select_device(options_->by_rank ? device_of_rank(options_->device) : options_->device);
       Run part{.environment = describe_environment()};
+      if (options_->take_turns) {
+        wait_for_turn(part.environment.gpu_uuid);
+      }
       Rig rig(streams_needed());
       send_part(pipe, part);
       for (const Pass& pass : passes) {
@@ -164,25 +199,27 @@ class Sweep {
   }
 
   std::span<const Job> jobs_;
-  int device_;
+  const MeasureOptions* options_;
   Run* run_;
   int connections_ = 0;
 };
 
 }  // namespace
 
-void measure_jobs(std::span<const Job> jobs, int device, Run& run) {
+void measure_jobs(std::span<const Job> jobs, const MeasureOptions& options, Run& run) {
+  const std::size_t resumed = run.experiments.size();
+  run.stopped.clear();
   try {
-    Sweep sweep(jobs, device, run);
-    while (run.experiments.size() < jobs.size() && Interruption::signal() == 0) {
-      sweep.measure_batch();
+    Sweep sweep(jobs, options, run);
+    for (std::size_t next = 0; next < jobs.size() && Interruption::signal() == 0;) {
+      next = sweep.measure_batch(next);
     }
     if (Interruption::signal() != 0) {
       run.stopped = fmt::format("it was interrupted after timing {} of {} experiments",
                                 run.experiments.size(), jobs.size());
     }
   } catch (const std::exception& error) {
-    if (run.experiments.empty()) {
+    if (run.experiments.size() == resumed) {
       throw;
     }
     run.stopped = error.what();

@@ -17,6 +17,21 @@ void add_output_options(CLI::App& command, OutputOptions& options) {
   command.add_option("-o,--output", options.folder, "Output folder (default: a new, dated one)")
       ->type_name("DIR");
   command.add_flag("--force", options.force, "Replace tailwave's own files in that folder");
+  const auto& styles = enum_names<CsvStyle>;
+  const auto choose = [&](const std::string& name) {
+    options.csv_style = static_cast<CsvStyle>(std::ranges::find(styles, name) - styles.begin());
+  };
+  command
+      .add_option_function<std::string>(
+          "--csv-style", choose,
+          "plain, excel (byte-order mark), excel-semicolon (also ';' and a decimal comma)")
+      ->type_name("STYLE")
+      ->check(
+          CLI::IsMember(std::vector<std::string>(styles.begin(), styles.end())).description(""));
+}
+
+void add_label_option(CLI::App& command, std::string& label) {
+  command.add_option("--label", label, "A name for this run, such as a commit");
 }
 
 void add_estimate_option(CLI::App& command, int& streams) {
@@ -33,7 +48,7 @@ void add_sampling_options(CLI::App& command, PlanOptions& options) {
   command.add_option("--max-time", options.max_time, "... or this long, for each experiment")
       ->type_name("TIME")
       ->capture_default_str();
-  command.add_option("--label", options.label, "A name for this run, such as a commit");
+  add_label_option(command, options.label);
 }
 
 void add_plan_options(CLI::App& command, PlanOptions& options) {

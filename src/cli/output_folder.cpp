@@ -62,7 +62,8 @@ void store(const fs::path& path, std::string_view content) {
 
 }  // namespace
 
-OutputFolder::OutputFolder(const OutputOptions& options) : path_(options.folder) {
+OutputFolder::OutputFolder(const OutputOptions& options)
+    : path_(options.folder), csv_style_(options.csv_style) {
   try {
     if (path_.empty()) {
       path_ = create_stamped_folder();
@@ -101,8 +102,8 @@ void OutputFolder::claim(const OutputOptions& options) {
   if (!options.force && std::ranges::any_of(fs::directory_iterator(path_), foreign)) {
     throw InputError(
         fmt::format("{} already holds files. Choose another folder with -o, or pass --force to "
-                    "replace tailwave's own files in it",
-                    path_.string()));
+                    "replace tailwave's own files in it{}",
+                    path_.string(), options.resumable ? ", or --resume to finish its sweep" : ""));
   }
 }
 
@@ -124,7 +125,11 @@ void OutputFolder::write(const std::vector<File>& files) {
     std::set<std::string> stale = read_manifest(path_);
     std::string manifest;
     for (std::size_t i = 0; i < files.size(); ++i) {
-      store(staging / std::to_string(i), files[i].content);
+      if (csv_style_ != CsvStyle::plain && files[i].path.ends_with(".csv")) {
+        store(staging / std::to_string(i), restyled(files[i].content, csv_style_));
+      } else {
+        store(staging / std::to_string(i), files[i].content);
+      }
       manifest += files[i].path + '\n';
       stale.erase(files[i].path);
     }
@@ -136,10 +141,16 @@ void OutputFolder::write(const std::vector<File>& files) {
       fs::rename(staging / std::to_string(i), target);
     }
     for (const std::string& name : stale) {
-      fs::remove(path_ / name, ignored);
+      // The folders that it leaves empty go with it.
+      for (fs::path gone = name; !gone.empty() && fs::remove(path_ / gone, ignored);) {
+        gone = gone.parent_path();
+      }
     }
     fs::rename(staging / manifest_name, path_ / manifest_name);
     fs::remove(staging);
+    if (files.empty()) {
+      fs::remove(path_ / manifest_name);
+    }
   } catch (const fs::filesystem_error& error) {
     fs::remove_all(staging, ignored);
     throw RunError(fmt::format("cannot write to {}: {}", path_.string(), error.code().message()));

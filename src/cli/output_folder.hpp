@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "report/csv.hpp"
 #include "report/report.hpp"
 
 namespace tailwave {
@@ -14,6 +15,8 @@ struct OutputOptions {
   bool force = false;
   /// If set, the ranks of one job share the folder, and files that start with this are theirs.
   std::string shared_prefix;
+  bool resumable = false;  ///< Whether a refusal should offer --resume.
+  CsvStyle csv_style = CsvStyle::plain;
 };
 
 /// A folder that one command alone writes to. Claim it before any work starts.
@@ -40,6 +43,7 @@ class OutputFolder {
   void release() noexcept;
 
   std::filesystem::path path_;
+  CsvStyle csv_style_;
   bool created_ = false;
   int lock_ = -1;
 };

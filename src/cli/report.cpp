@@ -1,26 +1,67 @@
 #include <memory>
 
 #include "cli/command.hpp"
-#include "formats/run_json.hpp"
+#include "cli/stored_runs.hpp"
+#include "report/markdown.hpp"
 #include "report/run_report.hpp"
+#include "report/terminal.hpp"
 
 namespace tailwave {
+namespace {
+
+Report render_one(const JoinedRuns& loaded) {
+  const Run& run = loaded.runs.at(0);
+  if (run.experiments.empty() && run.costs.empty()) {
+    return render_history({history_entry(run)}, loaded.notes);
+  }
+  Report report = render_run(run);
+  if (!loaded.notes.empty()) {
+    Markdown page;
+    page.heading(2, "Shards");
+    page.bullets(loaded.notes);
+    report.files.back().content += '\n' + page.text();
+  }
+  for (const std::string& note : loaded.notes) {
+    const bool said = !run.stopped.empty() && note.find(run.stopped) != std::string::npos;
+    report.terminal += said ? "" : '\n' + wrapped(note);
+  }
+  return report;
+}
+
+Report render_all(const std::vector<std::filesystem::path>& files) {
+  // Only their contents tell one run's shards from many runs.
+  if (files.size() > 1) {
+    History history = load_history(files);
+    if (history.entries.size() > 1) {
+      return render_history(std::move(history.entries), history.notes);
+    }
+  }
+  return render_one(load_runs(files));
+}
+
+}  // namespace
 
 void add_report(CLI::App& app, Invocation& /*invocation*/) {
   struct Options {
-    std::string run;
+    std::vector<std::string> runs;
     OutputOptions output;
   };
-  CLI::App& command = *app.add_subcommand("report", "Render a stored run again");
+  CLI::App& command = *app.add_subcommand(
+      "report", "Render a stored run again, merge its shards, or draw the history of many");
   const auto options = std::make_shared<Options>();
-  command.add_option("run", options->run, "A run's folder, or its run.json")
+  command.add_option("runs", options->runs, "Runs' folders or run.json files, or folders of runs")
       ->type_name("RUN")
       ->required();
   add_output_options(command, options->output);
-  command.footer("Example:\n  tailwave report out -o again");
+  command.footer(
+      "Examples:\n"
+      "  tailwave report out -o again --csv-style excel\n"
+      "  tailwave report shards/ -o merged\n"
+      "  tailwave report nightly/ -o history");
   command.callback([options] {
-    const Run run = read_run(options->run);
-    OutputFolder(options->output).publish(render_run(run));
+    const auto files = find_runs(options->runs);
+    OutputFolder folder(options->output);
+    folder.publish(render_all(files));
   });
 }
 

@@ -4,8 +4,8 @@
 #include "cli/child.hpp"
 #include "cli/command.hpp"
 #include "cli/jobs.hpp"
+#include "cli/run_sweep.hpp"
 #include "cli/workload_file.hpp"
-#include "report/run_report.hpp"
 
 namespace tailwave {
 namespace {
@@ -15,9 +15,8 @@ struct RunOptions {
   std::vector<std::string> parameters;
   std::vector<std::string> connections;
   std::vector<std::string> nvcc_flags;
-  int device = 0;
   PlanOptions plan;
-  OutputOptions output;
+  SweepOptions sweep;
 };
 
 int run_command(const RunOptions& options, const std::string& command_line) {
@@ -34,18 +33,13 @@ int run_command(const RunOptions& options, const std::string& command_line) {
   }
   const std::vector<Job> jobs =
       make_jobs(workloads, options.parameters, options.plan, options.connections);
-  Run run = begin_run(options.plan, command_line);
-  OutputFolder folder(options.output);
-
   const Interruption interruption;
-  measure_jobs(jobs, options.device, run);
-  if (!run.experiments.empty()) {
-    folder.publish(render_run(run));
-  }
+  const bool failed =
+      run_sweep(jobs, options.sweep, [&] { return begin_run(options.plan, command_line); });
   if (Interruption::signal() != 0) {
     return exit_by_signal + Interruption::signal();
   }
-  return run_failed(run) ? exit_run_failure : exit_done;
+  return failed ? exit_run_failure : exit_done;
 }
 
 }  // namespace
@@ -66,15 +60,25 @@ void add_run(CLI::App& app, Invocation& invocation) {
   add_list_option(command, "--nvcc-flag", options->nvcc_flags,
                   "For a .cu file, as in --nvcc-flag=-lcublas")
       ->type_name("FLAG");
-  command.add_option("--device", options->device, "The GPU's CUDA ordinal")
-      ->check(CLI::Range(0, 1023))
-      ->capture_default_str();
-  add_output_options(command, options->output);
+  SweepOptions& sweep = options->sweep;
+  command
+      .add_option("--device", sweep.device, "The GPU's CUDA ordinal (default: 0, or the rank's)")
+      ->check(CLI::Range(0, 1023));
+  command.add_option("--repeat", sweep.repeat, "Run it all this often, as a baseline for compare")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1000).description(""));
+  command
+      .add_option("--shard", sweep.shard,
+                  "Measure part I of N, from 1. 'auto' takes Slurm's or MPI's rank, and its GPU")
+      ->type_name("I/N");
+  command.add_flag("--resume", sweep.resume, "Finish the interrupted sweep in the output folder");
+  add_output_options(command, sweep.output);
   command.footer(
       "Examples:\n"
       "  tailwave run sort -p n=1M,10M --tasks 4 --streams 1,2,4 -o out\n"
       "  tailwave run sort -p sizes=1M/2M/5M/10M\n"
-      "  tailwave run spin -p waves=0.1:4:+0.1 --streams 4 --launch gated");
+      "  tailwave run spin -p waves=0.1:4:+0.1 --streams 4 --launch gated\n"
+      "  mpirun -n 8 tailwave run --shard auto -o out && tailwave report out");
   command.callback([options, &invocation] {
     invocation.exit_status = run_command(*options, invocation.command_line);
   });

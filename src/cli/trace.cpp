@@ -1,5 +1,6 @@
 #include <memory>
 
+#include "base/cuda_settings.hpp"
 #include "cli/command.hpp"
 #include "cli/program.hpp"
 #include "cli/trace_program.hpp"
@@ -20,6 +21,7 @@ void add_trace(CLI::App& app, Invocation& invocation) {
       ->type_name("BYTES")
       ->capture_default_str();
   add_estimate_option(command, options->analysis.streams);
+  add_label_option(command, options->analysis.label);
   add_output_options(command, options->output);
   command.footer(
       "The program and its arguments follow --. The exit status is the program's.\n\n"
@@ -30,6 +32,7 @@ void add_trace(CLI::App& app, Invocation& invocation) {
   command.callback([options, &invocation] {
     options->program = invocation.after_dashes;
     options->analysis.command_line = invocation.command_line;
+    options->analysis.settings = cuda_settings();
     invocation.exit_status = end_like(trace_program(*options));
   });
 }

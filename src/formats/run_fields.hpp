@@ -210,6 +210,22 @@ void fields(Is<Environment> auto& v, auto&& field) {
   field("settings", v.settings.values);
 }
 
+void fields(Is<Part> auto& v, auto&& field) {
+  field("sweep", v.sweep);
+  field("shard", v.shard);
+  field("shards", v.shards);
+  field("repeat", v.repeat);
+}
+
+void fields(Is<TracedDevice> auto& v, auto&& field) {
+  field("params", v.params.values);
+  field("kernels", v.kernels);
+  field("kernel_sum_ns", v.kernel_sum_ns);
+  field("busy_ns", v.busy_ns);
+  field("overlapped_ns", v.overlapped_ns);
+  field("active_ns", v.active_ns);
+}
+
 void fields(Is<Run> auto& v, auto&& field) {
   field("id", v.id);
   field("label", v.label);
@@ -218,6 +234,8 @@ void fields(Is<Run> auto& v, auto&& field) {
   field("tailwave", v.version);
   field("min_gain", v.min_gain);
   field("stopped", v.stopped);
+  field("part", v.part);
+  field("traced", v.traced);
   field("environment", v.environment);
   field("experiments", v.experiments);
   field("costs", v.costs);

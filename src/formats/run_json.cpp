@@ -2,11 +2,7 @@
 
 #include <rapidjson/error/en.h>
 
-#include <cerrno>
-#include <cstring>
-#include <fstream>
-#include <sstream>
-
+#include "formats/byte_source.hpp"
 #include "formats/json_reader.hpp"
 #include "formats/json_writer.hpp"
 
@@ -62,14 +58,25 @@ void check_row(const Row& row, const Experiment& experiment) {
 }
 
 /// Restores what the file does not repeat, and checks what the analysis relies on.
-void complete(Run& run, std::vector<std::optional<Trace>> records) {
+void complete(Run& run, std::vector<std::optional<Trace>> records, RunDetail detail) {
+  const Part part = run.part.value_or(Part());
+  require(part.shard >= 1 && part.shard <= part.shards && part.shards <= most_shards &&
+              part.repeat >= 1,
+          "part", "has impossible numbers");
+  for (const TracedDevice& each : run.traced.value_or(std::vector<TracedDevice>())) {
+    require(each.busy_ns > 0 && each.active_ns > 0 && each.kernels > 0 &&
+                each.kernel_sum_ns >= each.busy_ns,
+            "traced", "has impossible times");
+  }
   auto next = records.begin();
   for (Experiment& experiment : run.experiments) {
     require(experiment.plan.tasks >= 1, "tasks", "is not positive");
     require(experiment.plan.iterations >= 1, "iterations", "is not positive");
     for (Row& row : experiment.rows) {
-      require(next != records.end(), "records", "has fewer entries than there are rows");
-      row.records = std::move(*next++);
+      if (detail == RunDetail::records) {
+        require(next != records.end(), "records", "has fewer entries than there are rows");
+        row.records = std::move(*next++);
+      }
       if (row.records) {
         row.records->devices = {run.environment.device};
       }
@@ -77,6 +84,21 @@ void complete(Run& run, std::vector<std::optional<Trace>> records) {
       experiment.plan.schedules.push_back(row.schedule);
     }
   }
+}
+
+/// For times alone, the records are cut off a file that is still laid out as to_json wrote it.
+std::string read_text(const std::filesystem::path& file, RunDetail detail) {
+  ByteSource source(file);
+  std::string text;
+  for (std::span<char> piece = source.next(); !piece.empty(); piece = source.next()) {
+    text.append(piece.data(), piece.size());
+  }
+  if (detail == RunDetail::times && text.starts_with(R"({"format":)") && text.ends_with("]}\n")) {
+    if (const std::size_t records = text.find(R"("records":[)"); records != std::string::npos) {
+      text.replace(records - 1, std::string::npos, "}");
+    }
+  }
+  return text;
 }
 
 }  // namespace
@@ -101,7 +123,7 @@ std::string to_json(const Run& run) {
   return json.line();
 }
 
-Run parse_run(std::string_view text) {
+Run parse_run(std::string_view text, RunDetail detail) {
   rapidjson::Document document;
   document.Parse<rapidjson::kParseIterativeFlag | rapidjson::kParseFullPrecisionFlag>(text.data(),
                                                                                       text.size());
@@ -124,15 +146,17 @@ Run parse_run(std::string_view text) {
     Run run;
     std::vector<std::optional<Trace>> records;
     json::read(document, "run", run);
-    json::read(json::member(document, "records"), "records", records);
-    complete(run, std::move(records));
+    if (detail == RunDetail::records) {
+      json::read(json::member(document, "records"), "records", records);
+    }
+    complete(run, std::move(records), detail);
     return run;
   } catch (const InputError& error) {
     throw InputError(fmt::format("it is damaged: {}", error.what()));
   }
 }
 
-Run read_run(const std::filesystem::path& path) {
+Run read_run(const std::filesystem::path& path, RunDetail detail) {
   std::error_code ignored;
   const std::filesystem::path file = is_directory(path, ignored) ? path / "run.json" : path;
   try {
@@ -140,13 +164,7 @@ Run read_run(const std::filesystem::path& path) {
       throw InputError(fmt::format("it does not hold the samples. Use {}",
                                    (file.parent_path() / "run.json").string()));
     }
-    const std::ifstream stream(file, std::ios::binary);
-    if (!stream) {
-      throw InputError(std::strerror(errno));
-    }
-    std::ostringstream text;
-    text << stream.rdbuf();
-    return parse_run(text.view());
+    return parse_run(read_text(file, detail), detail);
   } catch (const InputError& error) {
     throw InputError(fmt::format("cannot read {}: {}", file.string(), error.what()));
   }

@@ -10,13 +10,18 @@ namespace tailwave {
 
 inline constexpr int run_format_version = 1;
 
+inline constexpr int most_shards = 100'000;
+
+/// Records are most of a file, and times do not need them.
+enum class RunDetail : std::uint8_t { times, records };
+
 /// One line.
 std::string to_json(const Run& run);
 
 /// Throws InputError with the cause if the text is damaged, or from a newer version.
-Run parse_run(std::string_view text);
+Run parse_run(std::string_view text, RunDetail detail = RunDetail::records);
 
-/// `path` is a run.json or the folder that holds one. Errors name the file.
-Run read_run(const std::filesystem::path& path);
+/// `path` is a run.json, which may be gzipped, or the folder that holds one. Errors name the file.
+Run read_run(const std::filesystem::path& path, RunDetail detail = RunDetail::records);
 
 }  // namespace tailwave

@@ -54,7 +54,8 @@ std::vector<fs::path> traces_in(const fs::path& folder) {
     const std::string name = path.filename().string();
     const bool exported =
         path.extension() == ".nsys-rep" && fs::exists(fs::path(path).replace_extension(".sqlite"));
-    if (!name.starts_with('.') && !exported && !fs::is_directory(path) &&
+    // The folder of `trace` holds its report's run.json beside the recordings.
+    if (!name.starts_with('.') && name != "run.json" && !exported && !fs::is_directory(path) &&
         std::ranges::any_of(formats, [&](auto& each) { return name.ends_with(each.extension); })) {
       paths.push_back(path);
     }

@@ -3,11 +3,15 @@ tailwave_library(tailwave_report
   analysis_report.cpp
   analysis_tables.cpp
   chart.cpp
+  comparison_report.cpp
+  comparison_tables.cpp
   csv.cpp
   experiment_section.cpp
   finding_fields.cpp
+  history_report.cpp
   hotspot_section.cpp
   kernel_fields.cpp
+  key_fields.cpp
   markdown.cpp
   opportunity_fields.cpp
   run_origin.cpp
@@ -18,6 +22,7 @@ tailwave_library(tailwave_report
   table.cpp
   terminal.cpp
   timeline.cpp
+  trends.cpp
   units.cpp
   verdict_text.cpp)
 target_link_libraries(tailwave_report PUBLIC tailwave_analysis tailwave_formats)

@@ -42,7 +42,20 @@ class Scale {
     return from_ + ((to_ - from_) * (position(value) - low_) / (high_ - low_));
   }
 
-  std::vector<double> ticks() const {
+  std::vector<Tick> ticks() const {
+    std::vector<Tick> shown = axis_->ticks;
+    for (const double value : shown.empty() ? round_values() : std::vector<double>()) {
+      shown.push_back({value, axis_->style == Style::number ? format_count(value)
+                                                            : display(value, axis_->style)});
+    }
+    std::erase_if(shown, [&](const Tick& tick) {
+      return !axis_->ticks.empty() && (position(tick.value) < low_ || position(tick.value) > high_);
+    });
+    return shown;
+  }
+
+ private:
+  std::vector<double> round_values() const {
     if (!axis_->logarithmic) {
       return round_ticks(low_, high_, 6);
     }
@@ -59,11 +72,6 @@ class Scale {
     return values;
   }
 
-  std::string label(double value) const {
-    return axis_->style == Style::number ? format_count(value) : display(value, axis_->style);
-  }
-
- private:
   double position(double value) const { return axis_->logarithmic ? std::log10(value) : value; }
 
   const Axis* axis_;
@@ -74,13 +82,13 @@ class Scale {
 };
 
 void draw_axes(Svg& svg, const Chart& chart, const Scale& x, const Scale& y) {
-  for (const double tick : y.ticks()) {
+  for (const auto& [tick, label] : y.ticks()) {
     svg.line({left, y.pixel(tick)}, {right, y.pixel(tick)}, grid_colour);
-    svg.text({left - 8, y.pixel(tick) + 4}, y.label(tick), Anchor::end, muted_colour);
+    svg.text({left - 8, y.pixel(tick) + 4}, label, Anchor::end, muted_colour);
   }
-  for (const double tick : x.ticks()) {
+  for (const auto& [tick, label] : x.ticks()) {
     svg.line({x.pixel(tick), top}, {x.pixel(tick), bottom}, grid_colour);
-    svg.text({x.pixel(tick), bottom + 18}, x.label(tick), Anchor::middle, muted_colour);
+    svg.text({x.pixel(tick), bottom + 18}, label, Anchor::middle, muted_colour);
   }
   if (chart.reference_y) {
     svg.line({left, y.pixel(*chart.reference_y)}, {right, y.pixel(*chart.reference_y)}, ink_colour);

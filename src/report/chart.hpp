@@ -10,10 +10,16 @@
 
 namespace tailwave {
 
+struct Tick {
+  double value = 0;
+  std::string label;
+};
+
 struct Axis {
   std::string label;
   Style style = Style::number;
   bool logarithmic = false;
+  std::vector<Tick> ticks;  ///< None: round values.
 };
 
 struct Series {

@@ -2,14 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "analysis/environments.hpp"
 #include "report/units.hpp"
 
 namespace tailwave {
 namespace {
-
-std::string cuda_version(int number) {
-  return fmt::format("{}.{}", number / 1000, number % 1000 / 10);
-}
 
 std::string gpu_text(const Environment& environment) {
   const Device& device = environment.device;

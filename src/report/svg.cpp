@@ -3,27 +3,12 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 
 #include "base/text.hpp"
 #include "report/units.hpp"
 
 namespace tailwave {
-namespace {
-
-std::string escaped(std::string_view raw) {
-  std::string text = printable(raw);
-  boost::replace_all(text, "&", "&amp;");
-  boost::replace_all(text, "<", "&lt;");
-  boost::replace_all(text, ">", "&gt;");
-  // The two code points that are valid UTF-8 and still not allowed in XML.
-  boost::replace_all(text, "\xef\xbf\xbe", "\uFFFD");
-  boost::replace_all(text, "\xef\xbf\xbf", "\uFFFD");
-  return text;
-}
-
-}  // namespace
 
 std::string_view series_colour(std::size_t index) {
   // Okabe and Ito's palette.
@@ -59,15 +44,15 @@ void Svg::dot(Point centre, double radius, std::string_view colour) {
 
 void Svg::text(Point at, std::string_view words, Anchor anchor, std::string_view colour) {
   constexpr auto anchors = std::to_array<std::string_view>({"start", "middle", "end"});
-  body_ +=
-      fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}" fill="{}">{}</text>{})", at.x,
-                  at.y, anchors.at(static_cast<std::size_t>(anchor)), colour, escaped(words), '\n');
+  body_ += fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}" fill="{}">{}</text>{})",
+                       at.x, at.y, anchors.at(static_cast<std::size_t>(anchor)), colour,
+                       xml_text(words), '\n');
 }
 
 void Svg::title(Point at, std::string_view words) {
   body_ += fmt::format(
       R"(<text x="{:.1f}" y="{:.1f}" font-size="14" font-weight="bold" fill="{}">{}</text>{})",
-      at.x, at.y, ink_colour, escaped(words), '\n');
+      at.x, at.y, ink_colour, xml_text(words), '\n');
 }
 
 void Svg::time_axis(Point from, double right, double length_ns) {
