@@ -132,8 +132,8 @@ template <class Visit>
 CUptiResult walk(std::span<std::uint8_t> buffer, Visit visit) {
   CUpti_Activity* raw = nullptr;
   CUptiResult status = CUPTI_ERROR_MAX_LIMIT_REACHED;
-  while (!buffer.empty() &&
-         (status = cuptiActivityGetNextRecord(buffer.data(), buffer.size(), &raw)) == CUPTI_SUCCESS) {
+  while (!buffer.empty() && (status = cuptiActivityGetNextRecord(buffer.data(), buffer.size(),
+                                                                 &raw)) == CUPTI_SUCCESS) {
     visit(raw);
   }
   return status;

@@ -53,7 +53,8 @@ const std::map<std::string, void (*)(int)> plants = {
     {"pageable-copy",
      [](int task) {
        launch(streams[task]);
-       cudaMemcpyAsync(pageable.data(), device_data, copy_bytes, cudaMemcpyDeviceToHost, streams[task]);
+       cudaMemcpyAsync(pageable.data(), device_data, copy_bytes, cudaMemcpyDeviceToHost,
+                       streams[task]);
      }},
     {"event-wait",
      [](int task) {

@@ -41,6 +41,10 @@ int dispatch(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() != 0 && app.get_subcommands().empty()) {
+      fmt::print(stderr, "tailwave: start with a command.\n\n{}", app.help());
+      return exit_bad_input;
+    }
     return app.exit(error) == 0 ? exit_done : exit_bad_input;
   }
   return invocation.exit_status;

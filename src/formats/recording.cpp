@@ -30,7 +30,9 @@ class Reader {
   bool done() const { return rest_.empty(); }
   void operator()(auto&... values) { (get(values), ...); }
 
-  void time(Ns& value) { value = static_cast<Ns>(last_time_ += static_cast<std::uint64_t>(number())); }
+  void time(Ns& value) {
+    value = static_cast<Ns>(last_time_ += static_cast<std::uint64_t>(number()));
+  }
   void id(std::uint32_t& value) { value = last_id_ += static_cast<std::uint32_t>(number()); }
 
   std::int64_t number() {
@@ -124,9 +126,8 @@ class Decoder {
   void define(std::string_view bytes) {
     Reader in(type_bytes_.emplace_back(bytes));
     constexpr std::size_t kinds = std::variant_size_v<Entry>;
-    boost::mp11::mp_with_index<kinds>(in.below(kinds), [&](auto kind) {
-      type_part(types_.emplace_back().emplace<kind>(), in);
-    });
+    boost::mp11::mp_with_index<kinds>(
+        in.below(kinds), [&](auto kind) { type_part(types_.emplace_back().emplace<kind>(), in); });
   }
 
   void take(const Process& process) {
@@ -166,14 +167,16 @@ TraceFile read_recording(const std::filesystem::path& path, const ReadOptions& /
   file.read(bytes.data(), std::ssize(bytes));
   require(file && bytes.starts_with(magic), "it is not a tailwave recording, or holds nothing");
   if (const int found = static_cast<std::uint8_t>(bytes.back()); found > version) {
-    throw InputError(fmt::format("it has format version {}, and this tailwave reads up to {}. Update tailwave",
-                                 found, version));
+    throw InputError(
+        fmt::format("it has format version {}, and this tailwave reads up to {}. Update tailwave",
+                    found, version));
   }
   Decoder decoder;
   auto offset = std::ssize(bytes);
   try {
     // A block that is not all there is where the recording was cut.
-    for (BlockHeader header; file.read(reinterpret_cast<char*>(&header), sizeof header); offset = file.tellg()) {
+    for (BlockHeader header; file.read(reinterpret_cast<char*>(&header), sizeof header);
+         offset = file.tellg()) {
       require(header.bytes <= largest_block, "a block is too long");
       bytes.resize(header.bytes);
       if (!file.read(bytes.data(), header.bytes)) {
@@ -183,7 +186,8 @@ TraceFile read_recording(const std::filesystem::path& path, const ReadOptions& /
       decoder.read_block(bytes);
     }
   } catch (const InputError& error) {
-    throw InputError(fmt::format("it is damaged in the block at byte {}: {}", offset, error.what()));
+    throw InputError(
+        fmt::format("it is damaged in the block at byte {}: {}", offset, error.what()));
   }
   return std::move(decoder).finish();
 }

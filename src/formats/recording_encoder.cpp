@@ -22,7 +22,8 @@ class Writer {
 
   // Modulo 2^64, so that even a nonsensical time comes back as it was.
   void time(Ns value) {
-    put(static_cast<std::uint64_t>(value) - static_cast<std::uint64_t>(std::exchange(*last_time_, value)));
+    put(static_cast<std::uint64_t>(value) -
+        static_cast<std::uint64_t>(std::exchange(*last_time_, value)));
   }
   void id(std::uint32_t value) { put(value - std::exchange(*last_id_, value)); }
 
@@ -31,7 +32,8 @@ class Writer {
   void put(const T& value) {
     if constexpr (std::integral<T> || std::is_enum_v<T>) {
       const auto number = static_cast<std::int64_t>(value);
-      auto zigzag = (static_cast<std::uint64_t>(number) << 1) ^ static_cast<std::uint64_t>(number >> 63);
+      auto zigzag =
+          (static_cast<std::uint64_t>(number) << 1) ^ static_cast<std::uint64_t>(number >> 63);
       for (; zigzag >= 0x80; zigzag >>= 7) {
         bytes_->push_back(static_cast<char>(zigzag | 0x80));
       }

@@ -302,7 +302,8 @@ void Director::end_capture() {
   for (Task& task : capture_.tasks) {
     work_between = work_between || task.before_range > 0;
     for (Operation& operation : task.operations) {
-      operation.gpu_ns = taken.ns_of_correlation[operation.correlation];
+      const Op& record = taken.last_of_call[{operation.correlation, operation.kind}];
+      operation.gpu_ns = record.end - record.start;
     }
   }
   observations_.one_by_one = clock_.saw_pauses() && !work_between;

@@ -30,7 +30,9 @@ struct RangeStack {
 thread_local RangeStack stack;
 
 std::string_view name_in(const char* text) { return text != nullptr ? text : ""; }
-std::string name_in(const wchar_t* text) { return boost::nowide::narrow(text != nullptr ? text : L""); }
+std::string name_in(const wchar_t* text) {
+  return boost::nowide::narrow(text != nullptr ? text : L"");
+}
 
 std::string name_in(const nvtxEventAttributes_t* attributes) {
   switch (attributes != nullptr ? attributes->messageType : NVTX_MESSAGE_UNKNOWN) {
@@ -63,9 +65,7 @@ nvtxRangeId_t start(Name name) noexcept try {
   return 0;
 }
 
-void end(nvtxRangeId_t token) noexcept try {
-  the_listener.load()->close(token);
-} catch (...) {
+void end(nvtxRangeId_t token) noexcept try { the_listener.load()->close(token); } catch (...) {
   return;
 }
 
@@ -117,7 +117,8 @@ class FunctionTable {
 }  // namespace
 
 int install_nvtx_hooks(NvtxExports exports, RangeListener& listener) noexcept {
-  const auto* callbacks = static_cast<const NvtxExportTableCallbacks*>(exports(NVTX_ETID_CALLBACKS));
+  const auto* callbacks =
+      static_cast<const NvtxExportTableCallbacks*>(exports(NVTX_ETID_CALLBACKS));
   if (callbacks == nullptr) {
     return 0;
   }
@@ -136,12 +137,16 @@ int install_nvtx_hooks(NvtxExports exports, RangeListener& listener) noexcept {
   core.set(NVTX_CBID_CORE_RangePop, +[] { return pop(nullptr); });
 
   FunctionTable domains(*callbacks, NVTX_CB_MODULE_CORE2);
-  domains.set(NVTX_CBID_CORE2_DomainRangeStartEx, +[](Domain, Attributes name) { return start(name); });
+  domains.set(
+      NVTX_CBID_CORE2_DomainRangeStartEx, +[](Domain, Attributes name) { return start(name); });
   domains.set(NVTX_CBID_CORE2_DomainRangeEnd, +[](Domain, nvtxRangeId_t token) { end(token); });
   domains.set(NVTX_CBID_CORE2_DomainRangePushEx, push<Attributes>);
   domains.set(NVTX_CBID_CORE2_DomainRangePop, pop);
-  domains.set(NVTX_CBID_CORE2_DomainRegisterStringA, +[](Domain, const char* text) { return keep(text); });
-  domains.set(NVTX_CBID_CORE2_DomainRegisterStringW, +[](Domain, const wchar_t* text) { return keep(text); });
+  domains.set(
+      NVTX_CBID_CORE2_DomainRegisterStringA, +[](Domain, const char* text) { return keep(text); });
+  domains.set(
+      NVTX_CBID_CORE2_DomainRegisterStringW,
+      +[](Domain, const wchar_t* text) { return keep(text); });
   domains.set(NVTX_CBID_CORE2_DomainCreateA, keep<const char*>);
   domains.set(NVTX_CBID_CORE2_DomainCreateW, keep<const wchar_t*>);
   return 1;

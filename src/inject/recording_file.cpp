@@ -33,7 +33,8 @@ std::string create_file(const std::string& prefix) {
   for (int use = 1;; ++use) {
     std::string path = fmt::format("{}{}-{}{}{}", prefix, host.data(), getpid(),
                                    use > 1 ? fmt::format("-{}", use) : "", recording::extension);
-    if (const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666); file >= 0) {
+    if (const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        file >= 0) {
       close(file);
       return path;
     }
@@ -49,7 +50,8 @@ RecordingFile::RecordingFile(const std::string& path_prefix, std::int64_t most_b
     : path_(create_file(path_prefix)), most_bytes_(within_file_limit(most_bytes)) {
   const std::optional<LauncherRank> launched = launcher_rank();
   encoder_.add(recording::Process{getpid(), launched ? launched->rank : -1, cuda_settings()});
-  if (const int error = append(recording::Encoder::file_header() + encoder_.take_block()); error != 0) {
+  if (const int error = append(recording::Encoder::file_header() + encoder_.take_block());
+      error != 0) {
     unlink(path_.c_str());
     throw RunError(fmt::format("cannot write {}: {}", path_, std::strerror(error)));
   }
@@ -60,7 +62,8 @@ void RecordingFile::add(const recording::Entry& entry) {
     encoder_.add(entry);
   }
   if (encoder_.pending_bytes() >= block_bytes ||
-      size_ + static_cast<std::int64_t>(encoder_.pending_bytes()) > most_bytes_ - (2 * closing_bytes)) {
+      size_ + static_cast<std::int64_t>(encoder_.pending_bytes()) >
+          most_bytes_ - (2 * closing_bytes)) {
     save();
   }
 }

@@ -11,7 +11,8 @@ extern "C" {
   return 1;
 }
 
-[[gnu::visibility("default")]] int InitializeInjectionNvtx2(tailwave::NvtxExports exports) noexcept try {
+[[gnu::visibility("default")]] int InitializeInjectionNvtx2(tailwave::NvtxExports exports) noexcept
+    try {
   return tailwave::install_nvtx_hooks(exports, tailwave::Tracer::of_process().ranges());
 } catch (...) {
   return 0;

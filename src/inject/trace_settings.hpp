@@ -11,8 +11,8 @@ namespace tailwave {
 /// What `tailwave trace` tells the library, through the environment that children inherit.
 struct TraceSettings {
   std::string path_prefix;  ///< Absolute. Each process adds its own name to it.
-  std::string range;  ///< A name or shell pattern. Empty: record everything.
-  Ns from_ns = 0;  ///< Both on the steady clock.
+  std::string range;        ///< A name or shell pattern. Empty: record everything.
+  Ns from_ns = 0;           ///< Both on the steady clock.
   Ns to_ns = std::numeric_limits<Ns>::max();
   std::int64_t most_bytes = 0;
 

@@ -58,7 +58,8 @@ Tracer::Tracer()
     : log_(from_environment<TraceSettings>(),
            {.time = [this] { return attached_ ? profiler_time() : system_time(); },
             .correlation = [this] { return attached_ ? probe() : 0; }}) {
-  pthread_atfork([] { of_process().log_.before_fork(); }, [] { of_process().log_.after_fork(false); },
+  pthread_atfork([] { of_process().log_.before_fork(); },
+                 [] { of_process().log_.after_fork(false); },
                  [] {
                    of_process().attached_ = false;
                    of_process().log_.after_fork(true);
@@ -100,14 +101,16 @@ void Tracer::attach() {
 }
 
 void Tracer::take(const Record& record) {
-  if (const auto* call = std::get_if<CallRecord>(&record); call != nullptr && call->name == probe_call_name) {
+  if (const auto* call = std::get_if<CallRecord>(&record);
+      call != nullptr && call->name == probe_call_name) {
     unanswered_probes_ = 0;
   } else {
     log_.add(record);
   }
 }
 
-/// Switches recording on and off as --delay and --duration ask. Returns the time until it next must.
+/// Switches recording on and off as --delay and --duration ask. Returns the time until it next
+/// must.
 Ns Tracer::follow_window() {
   const TraceSettings& settings = log_.settings();
   const Ns now = now_ns();
@@ -116,8 +119,9 @@ Ns Tracer::follow_window() {
     recorder_->set_detail(on ? Detail::calls : Detail::streams);
     log_.set_recording(on);
   }
-  return recording_ ? settings.to_ns - now
-                    : now < settings.from_ns ? settings.from_ns - now : save_interval.count();
+  return recording_               ? settings.to_ns - now
+         : now < settings.from_ns ? settings.from_ns - now
+                                  : save_interval.count();
 }
 
 /// Works only once the program's cuInit, inside which this library was started, has returned.

@@ -5,6 +5,7 @@ tailwave_library(tailwave_replay
   captured_workload.cpp
   dependence.cpp
   kernel_launch.cpp
+  leftovers.cpp
   measure_capture.cpp
   mirror.cpp
   page_map.cpp

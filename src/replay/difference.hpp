@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <vector>
 
 #include "tailwave/workload.hpp"
 
@@ -33,11 +34,13 @@ TAILWAVE_ANYWHERE inline std::uint32_t perturbed(std::uint32_t word, std::uint64
 /// Counts of 32-bit words.
 struct Difference {
   std::int64_t differing = 0;
-  std::int64_t far = 0;  ///< Those that rounding cannot explain, read as floats.
+  std::int64_t far = 0;              ///< Those that rounding cannot explain, read as floats.
+  std::vector<std::uint64_t> words;  ///< Where they lie in the mirror, up to a few thousand.
 
   void operator+=(const Difference& other) {
     differing += other.differing;
     far += other.far;
+    words.insert(words.end(), other.words.begin(), other.words.end());
   }
 
   void widen(const Difference& other) {

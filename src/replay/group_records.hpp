@@ -15,7 +15,8 @@ class GroupRecords {
  public:
   struct Taken {
     TracedGroup group;
-    std::map<std::uint32_t, Ns> ns_of_correlation;
+    /// Our own copies share the id of the call that they are made in, and come before its work.
+    std::map<std::pair<std::uint32_t, OpKind>, Op> last_of_call;
   };
 
   void add(const Record& record) {
@@ -24,7 +25,9 @@ class GroupRecords {
       return;
     }
     const std::scoped_lock lock(mutex_);
-    taken_.ns_of_correlation[op->correlation] = op->end - op->start;
+    if (Op& last = taken_.last_of_call[{op->correlation, op->kind}]; op->start > last.start) {
+      last = {.start = op->start, .end = op->end};
+    }
     if (op->kind == OpKind::kernel) {
       taken_.group.kernel_ns += op->end - op->start;
       taken_.group.launches.emplace_back(op->name, op->shape.grid);

@@ -8,6 +8,7 @@ namespace {
 using Counter = unsigned long long;
 constexpr int block_threads = 256;
 constexpr int blocks_a_page = 64;
+constexpr Counter most_listed = 4096;
 
 template <class Word>
 __device__ Word& at(Address mirror, Address offset) {
@@ -77,6 +78,7 @@ struct Compare {
   Address actual, expected, poisoned, before;
   Extent scratch;
   Counter* counters;
+  Address* words;
 
   __device__ void operator()(Address offset) const {
     const std::uint32_t a = at<std::uint32_t>(actual, offset);
@@ -88,6 +90,11 @@ struct Compare {
                             __vcmpeq4(a, ~at<std::uint32_t>(before, offset));
     const bool differs =
         ((a ^ b) & ~untouched_poison) != 0 && (pair < scratch.begin || pair >= scratch.end);
+    if (differs && counters[2] < most_listed) {
+      if (const Counter position = atomicAdd(counters + 2, 1); position < most_listed) {
+        words[position] = offset;
+      }
+    }
     count(counters, differs);
     count(counters + 1, differs && !within_rounding(offset, a, b));
   }
@@ -151,7 +158,8 @@ T* zeroed(const DeviceArray<T>& array, cudaStream_t stream) {
 Pages::Pages(Slots slots, cudaStream_t stream)
     : slots_(std::move(slots)),
       on_device_(slots_.size() + 1),
-      counters_(slots_.size() + 2),
+      counters_(slots_.size() + 3),
+      differing_words_(most_listed),
       stream_(stream) {
   check(cudaMemcpyAsync(on_device_.data(), slots_.data(), slots_.size() * sizeof(int),
                         cudaMemcpyHostToDevice, stream));
@@ -198,10 +206,15 @@ Slots Pages::changed(Address now, Address before, std::uint32_t seed) const {
 
 Difference Pages::compare(Address actual, Address expected, const Extent& scratch, Address poisoned,
                           Address before) const {
-  each<std::uint32_t>(
-      Compare{actual, expected, poisoned, before, scratch, zeroed(counters_, stream_)});
+  each<std::uint32_t>(Compare{actual, expected, poisoned, before, scratch,
+                              zeroed(counters_, stream_), differing_words_.data()});
   const std::vector<Counter> counts = download(counters_, stream_);
-  return {static_cast<std::int64_t>(counts[0]), static_cast<std::int64_t>(counts[1])};
+  Difference found{static_cast<std::int64_t>(counts[0]), static_cast<std::int64_t>(counts[1])};
+  if (found.differing > 0) {
+    found.words = download(differing_words_, stream_);
+    found.words.resize(std::min(counts[2], most_listed));
+  }
+  return found;
 }
 
 std::int64_t Pages::overlap(Address mask, Address other_mask) const {

@@ -11,6 +11,7 @@ namespace tailwave {
 
 /// Works on the same slots of several mirrors, which are given by their bases. A mask is a mirror
 /// that holds 0xff for each byte that a task writes. Functions that return something wait for it.
+/// Destroying one waits for the GPU, as cudaFree does.
 class Pages {
  public:
   Pages(Slots slots, cudaStream_t stream);
@@ -48,7 +49,8 @@ class Pages {
 
   Slots slots_;
   DeviceArray<int> on_device_;
-  DeviceArray<unsigned long long> counters_;  ///< One for each slot, and at least two.
+  DeviceArray<unsigned long long> counters_;  ///< One for each slot, and at least three.
+  DeviceArray<Address> differing_words_;
   cudaStream_t stream_;
 };
 

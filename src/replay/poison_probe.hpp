@@ -2,6 +2,7 @@
 
 #include "replay/captured_workload.hpp"
 #include "replay/dependence.hpp"
+#include "replay/leftovers.hpp"
 
 namespace tailwave {
 
@@ -16,7 +17,10 @@ class PoisonProbe final : public DependenceProbe {
   }
 
   bool poison_shows(int reader, int writer) override {
-    return survey_->verify_poisoned(of(reader), of(writer)) == Verification::wrong;
+    survey_->poison_scratch(of(reader), of(writer));
+    const Difference found = survey_->run_poisoned(of(reader), of(writer));
+    return judge_output(found, of(reader).between_runs) == Verification::wrong &&
+           !only_leftovers_differ(*survey_, of(reader), of(writer), found);
   }
 
   bool leaks(int reader, int writer) override {

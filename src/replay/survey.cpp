@@ -57,19 +57,32 @@ Verification Survey::verify(const Footprint& footprint, Address mirror) const {
                       footprint.between_runs);
 }
 
-Verification Survey::verify_poisoned(Footprint& reader, const Footprint& writer) const {
-  const Pages poisoned(set_intersection(reader.reach.slots(), writer.written.slots()), stream_);
+void Survey::poison_scratch(const Footprint& reader, const Footprint& writer) const {
   reader.reach.copy(scratch(), reader.before->base());
-  poisoned.invert_masked(scratch(), writer.mask->base());
-  reader.on_scratch.enqueue_all(stream_);
+  Pages(set_intersection(reader.reach.slots(), writer.written.slots()), stream_)
+      .invert_masked(scratch(), writer.mask->base());
+}
 
+Difference Survey::run_poisoned(Footprint& reader, const Footprint& writer) const {
+  reader.on_scratch.enqueue_all(stream_);
   const Slots& written = reader.written.slots();
-  Difference found = Pages(set_intersection(written, poisoned.slots()), stream_)
-                         .compare(scratch(), reader.after->base(), scratch_.extent(),
-                                  writer.mask->base(), reader.before->base());
-  found += Pages(set_difference(written, poisoned.slots()), stream_)
-               .compare(scratch(), reader.after->base(), scratch_.extent());
-  return judge_output(found, reader.between_runs);
+  const Address expected = reader.after->base();
+  Difference found = Pages(set_intersection(written, writer.written.slots()), stream_)
+                         .compare(scratch(), expected, scratch_.extent(), writer.mask->base(),
+                                  reader.before->base());
+  found += Pages(set_difference(written, writer.written.slots()), stream_)
+               .compare(scratch(), expected, scratch_.extent());
+  return found;
+}
+
+std::vector<Address> Survey::targets_of(const Footprint& footprint) const {
+  std::set<Address> targets;
+  for (const Operation& operation : footprint.task->operations) {
+    for (const int index : operation.pointers) {
+      targets.insert(map_.offset_of(operation.words[index]));
+    }
+  }
+  return {targets.begin(), targets.end()};
 }
 
 void Survey::add(const Task& task, const StoredPointers& stored) {
@@ -120,16 +133,10 @@ Slots Survey::find_written(Footprint& footprint) const {
 /// Locks and counters that a kernel leaves at zero show in no comparison, yet must not be shared.
 Slots Survey::zero_targets(const Footprint& footprint) const {
   constexpr int most_pages = 16;
-  std::set<Address> targets;
-  for (const Operation& operation : footprint.task->operations) {
-    for (const int index : operation.pointers) {
-      targets.insert(map_.offset_of(operation.words[index]));
-    }
-  }
   const Slots& reach = footprint.reach.slots();
   const Slots filled = footprint.reach.changed(footprint.before->base(), 0, 0);
   std::set<int> found;
-  for (const Address target : targets) {
+  for (const Address target : targets_of(footprint)) {
     const auto first = static_cast<int>(target / page_bytes);
     std::uint32_t word = 1;
     if (std::ranges::binary_search(reach, first)) {

@@ -47,8 +47,13 @@ class Survey {
   /// Of a mirror in which the task has run, against its serial output.
   Verification verify(const Footprint& footprint, Address mirror) const;
 
-  /// The same, after running the reader with all that the writer writes inverted.
-  Verification verify_poisoned(Footprint& reader, const Footprint& writer) const;
+  /// Puts the reader's input into the scratch mirror, with all that the writer writes inverted.
+  void poison_scratch(const Footprint& reader, const Footprint& writer) const;
+  /// Runs the reader there. Poison that it leaves as it is makes no difference.
+  Difference run_poisoned(Footprint& reader, const Footprint& writer) const;
+
+  /// Where in a mirror the task's pointers lead, ascending.
+  std::vector<Address> targets_of(const Footprint& footprint) const;
 
  private:
   void add(const Task& task, const StoredPointers& stored);

@@ -149,7 +149,8 @@ TEST(Decoder, PeeksUpToTheUnusedPartOfABuffer) {
   buffer.add(kernel(epoch, epoch + 1, "finished"));
   buffer.add(kernel(0, 0, "running"));
   std::vector<std::string_view> names;
-  peek_buffer(buffer.whole(), [&](const Record& record) { names.push_back(std::get<OpRecord>(record).name); });
+  peek_buffer(buffer.whole(),
+              [&](const Record& record) { names.push_back(std::get<OpRecord>(record).name); });
   EXPECT_EQ(names, (std::vector<std::string_view>{"finished", "running"}));
 }
 

@@ -52,7 +52,7 @@ INSTANTIATE_TEST_SUITE_P(
                       Case{"scratch", "such as scratch (16.4 kB)"}, Case{"pool", "such as scratch"},
                       Case{"copies", ""}, Case{"attributes", ""},
                       Case{"atomics", "not deterministic"}, Case{"sparse-writes", ""},
-                      Case{"padding", ""}, Case{"varying", "shapes vary"},
+                      Case{"leftovers", ""}, Case{"padding", ""}, Case{"varying", "shapes vary"},
                       Case{"children", "child ranges with most of its work: \"half\""},
                       Case{"pauses", "without the pauses"}));
 
@@ -70,6 +70,7 @@ INSTANTIATE_TEST_SUITE_P(
     ::testing::Values(Case{"chain", ": task 2 (task) reads what task 1 (task) wrote; task 3"},
                       Case{"one-link", ": task 4 (task) reads what task 2 (task) wrote."},
                       Case{"scalar-chain", "task 2 (task) reads what task 1"},
+                      Case{"accumulator", "task 2 (task) reads what task 1"},
                       Case{"quiet-flag", "task 2 (task) reads what task 1"},
                       Case{"variable", "__device__ variable"}));
 

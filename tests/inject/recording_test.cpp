@@ -39,15 +39,27 @@ RC_GTEST_FIXTURE_PROP(Recording, GivesTheTraceThatItsRecordsWouldHave, ()) {
   RecordAssembler assembler(builder, getpid());
   builder.add(h100());
   file.add(h100());
-  const auto time = [] { return *rc::gen::element<Ns>(0, epoch) + *rc::gen::inRange<Ns>(0, 1 << 30); };
+  const auto time = [] {
+    return *rc::gen::element<Ns>(0, epoch) + *rc::gen::inRange<Ns>(0, 1 << 30);
+  };
   const auto small = [] { return *rc::gen::inRange(0U, 4U); };
   for (int left = *rc::gen::inRange(0, 40); left > 0; --left) {
     const std::string name = *rc::gen::arbitrary<std::string>();
     const Record record = *rc::gen::element<Record>(
-        OpRecord{time(), time(), *rc::gen::element(OpKind::kernel, OpKind::upload), true, small(), small(),
-                 small(), small(), small(), name, {.grid = time(), .block = 32, .cluster_size = 2}},
+        OpRecord{time(),
+                 time(),
+                 *rc::gen::element(OpKind::kernel, OpKind::upload),
+                 true,
+                 small(),
+                 small(),
+                 small(),
+                 small(),
+                 small(),
+                 name,
+                 {.grid = time(), .block = 32, .cluster_size = 2}},
         CallRecord{time(), time(), small(), small(), "cudaLaunchKernel_v7000"},
-        CallTargetRecord{small(), small(), small(), no_index}, StreamRecord{small(), small(), StreamKind::blocking},
+        CallTargetRecord{small(), small(), small(), no_index},
+        StreamRecord{small(), small(), StreamKind::blocking},
         RangeEdgeRecord{time(), small(), small(), small() < 2, name}, DroppedRecords{small()});
     assembler.add(record);
     std::visit([&](const auto& value) { file.add(value); }, record);

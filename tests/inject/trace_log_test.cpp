@@ -32,7 +32,8 @@ class Log : public ::testing::Test {
     std::vector<std::string> ranges;
     ranges.reserve(trace.ranges.size());
     for (const Range& range : trace.ranges) {
-      ranges.push_back(trace.names[range.name] + ' ' + std::to_string(range.start) + '-' + std::to_string(range.end));
+      ranges.push_back(trace.names[range.name] + ' ' + std::to_string(range.start) + '-' +
+                       std::to_string(range.end));
     }
     return ranges;
   }
@@ -53,8 +54,9 @@ TEST_F(Log, HearsOfEveryFormOfRangeEvenBeforeCudaStarts) {
   log.open_file();
   log.set_recording(true);
   nvtxDomainHandle_t domain = nvtxDomainCreateA("CUB");
-  const nvtxEventAttributes_t attributes{.messageType = NVTX_MESSAGE_TYPE_REGISTERED,
-                                         .message = {.registered = nvtxDomainRegisterStringA(domain, "sort")}};
+  const nvtxEventAttributes_t attributes{
+      .messageType = NVTX_MESSAGE_TYPE_REGISTERED,
+      .message = {.registered = nvtxDomainRegisterStringA(domain, "sort")}};
   nvtxDomainRangePushEx(domain, &attributes);
   const nvtxRangeId_t started = nvtxRangeStartA("never popped");
   nvtxRangePop();
@@ -76,7 +78,8 @@ TEST_F(Log, KeepsOnlyTheWorkOfTheChosenRange) {
   for (const std::uint32_t id : {35U, 5U, 45U, 15U, 25U}) {
     log.add(OpRecord{.start = id, .end = id, .correlation = id});
   }
-  EXPECT_THAT(recorded().ops, ElementsAre(::testing::Field(&Op::start, 15), ::testing::Field(&Op::start, 35)));
+  EXPECT_THAT(recorded().ops,
+              ElementsAre(::testing::Field(&Op::start, 15), ::testing::Field(&Op::start, 35)));
   EXPECT_THAT(recorded_ranges(), ElementsAre("step 1 3-4", "step 2 7-8"));
 }
 

@@ -14,7 +14,8 @@
 #include "tailwave/global_timer.cuh"
 
 __global__ void busy(volatile int* finished) {
-  for (const auto start = tailwave::global_timer_ns(); tailwave::global_timer_ns() - start < 5'000'000;) {
+  for (const auto start = tailwave::global_timer_ns();
+       tailwave::global_timer_ns() - start < 5'000'000;) {
   }
   *finished = *finished + 1;
 }

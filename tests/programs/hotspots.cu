@@ -52,6 +52,15 @@ __global__ void keep_small(const float* in, float* out) {
     out[i] = in[i];
   }
 }
+// Sets one byte of a word, and leaves the others as it finds them.
+__global__ void set_digit(const float* in, unsigned* word) {
+  if (take_time() == 0) {
+    *word = (*word << 8) | static_cast<unsigned>(in[0]);
+  }
+}
+__global__ void use_digit(const unsigned* word, float* out) {
+  out[take_time()] = static_cast<float>(*word & 0xff);
+}
 // The padding after `n` holds whatever the host's stack did.
 struct Padded {
   int n;
@@ -93,6 +102,8 @@ int* flags;
 cudaStream_t side;
 int pass = 0;
 std::array<float, count> host;
+
+unsigned* digits() { return reinterpret_cast<unsigned*>(scratch); }
 
 const std::map<std::string, void (*)(int)> cases = {
     {"plain", [](int t) { launch(step, in[t], out[t]); }},
@@ -140,6 +151,16 @@ const std::map<std::string, void (*)(int)> cases = {
        launch(add_up, in[t], out[t]);
      }},
     {"sparse-writes", [](int t) { launch(t % 2 == 0 ? step : keep_small, in[t], scratch); }},
+    {"leftovers",
+     [](int t) {
+       launch(set_digit, in[t], digits());
+       launch(use_digit, digits(), out[t]);
+     }},
+    {"accumulator",
+     [](int t) {
+       launch(set_digit, in[t], digits());
+       launch(step, in[t], out[t]);
+     }},
     {"padding",
      [](int t) {
        std::array<float*, 2> stale = {t % 2 == 0 ? weights : pinned, out[t]};

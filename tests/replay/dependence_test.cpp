@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "replay/leftovers.hpp"
+
 namespace tailwave {
 namespace {
 
@@ -62,6 +64,11 @@ TEST(Dependence, IsNotAReusedInputButThatIsSaid) {
   const Dependence found = MadeUpProbe({{"a", "x"}, {"b", "a"}}).find();
   EXPECT_EQ(found.independence, Independence::independent);
   EXPECT_THAT(found.notes, ElementsAre(HasSubstr("task 1 (t) needs its own copy of its input")));
+}
+
+TEST(Dependence, LooksAtEachBufferOnItsOwn) {
+  EXPECT_THAT(words_by_buffer({512, 4, 508, 2000}, std::vector<Address>{0, 512, 1024}),
+              ElementsAre(ElementsAre(4, 508), ElementsAre(512), ElementsAre(2000)));
 }
 
 TEST(Dependence, SaysBeforehandWhatAFaultWouldProve) {
