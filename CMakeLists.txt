@@ -1,4 +1,5 @@
-cmake_minimum_required(VERSION 3.25)
+# Asking for 3.25 trips a fault in FindCUDAToolkit of 3.25.1, which Debian 12 has.
+cmake_minimum_required(VERSION 3.22)
 project(tailwave VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Will this GPU hotspot run faster on several CUDA streams, by how much, and why?")
 

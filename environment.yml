@@ -11,13 +11,12 @@ dependencies:
   - cuda-cupti-dev
   - cuda-nvtx-dev
   - gxx 13.*
-  - cmake >=3.25
+  - cmake >=3.22
   - ninja
   - pkg-config
   - cli11
   - fmt
   - isa-l
-  - libboost-headers
   - libboost-devel
   - libsqlite
   - rapidjson

@@ -83,7 +83,9 @@ def measure(binaries: Path, out: Path, cases: list[str]) -> dict[str, Times]:
         assert process.stdout is not None
         process.stdout.readline()
 
-    lines = [line for each in rewrites for line in each.communicate("\n")[0].splitlines()]
+    lines = [
+        line for each in rewrites for line in each.communicate("\n")[0].splitlines()
+    ]
     for case in cases:
         if is_cpp(case):
             truth = start([str(binaries / "cub-hotspots"), case, "--truth"])

@@ -1,12 +1,8 @@
 # What find_package(tailwave) gives: the target tailwave::workload, and tailwave_add_workload().
-include(CMakeFindDependencyMacro)
-find_dependency(CUDAToolkit)
-
 if(NOT TARGET tailwave::workload)
   get_filename_component(tailwave_root "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
   add_library(tailwave::workload INTERFACE IMPORTED)
   target_include_directories(tailwave::workload INTERFACE "${tailwave_root}/include")
-  target_link_libraries(tailwave::workload INTERFACE CUDA::cudart_static)
   target_compile_features(tailwave::workload INTERFACE cxx_std_20)
   # A flag, because CMake before 3.25.2 does not know cuda_std_20.
   target_compile_options(tailwave::workload INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>")

@@ -1,6 +1,6 @@
 # cmake -B build -DCMAKE_PREFIX_PATH=/where/tailwave/is && cmake --build build
 # tailwave run build/my_hotspot.so
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(my_hotspot LANGUAGES CXX CUDA)
 
 find_package(tailwave REQUIRED)

@@ -22,7 +22,9 @@ def training(batches):
     def step():
         for images, labels in batches:
             optimizer.zero_grad()
-            torch.nn.functional.cross_entropy(model(images.cuda()), labels.cuda()).backward()
+            torch.nn.functional.cross_entropy(
+                model(images.cuda()), labels.cuda()
+            ).backward()
             optimizer.step()
 
     return step
@@ -38,7 +40,9 @@ def eager():
 
 def loader():
     dataset = torch.utils.data.TensorDataset(*data())
-    return training(torch.utils.data.DataLoader(dataset, 8, num_workers=2, pin_memory=True))
+    return training(
+        torch.utils.data.DataLoader(dataset, 8, num_workers=2, pin_memory=True)
+    )
 
 
 def graphs():
@@ -73,7 +77,9 @@ def main():
     step()
     torch.cuda.synchronize()
     if "--count" in sys.argv:
-        with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as profile:
+        with torch.profiler.profile(
+            activities=[torch.profiler.ProfilerActivity.CUDA]
+        ) as profile:
             step()
             torch.cuda.synchronize()
         print(
