@@ -166,7 +166,7 @@ TraceFile read_recording(const std::filesystem::path& path, const ReadOptions& /
   std::string bytes(magic.size() + 1, '\0');
   file.read(bytes.data(), std::ssize(bytes));
   require(file && bytes.starts_with(magic), "it is not a tailwave recording, or holds nothing");
-  if (const int found = static_cast<std::uint8_t>(bytes.back()); found > version) {
+  if (const auto found = static_cast<std::uint8_t>(bytes.back()); found > version) {
     throw InputError(
         fmt::format("it has format version {}, and this tailwave reads up to {}. Update tailwave",
                     found, version));

@@ -110,6 +110,7 @@ void Director::watch() {
                           ? Detail::gpu_work
                           : Detail::off);
   recorder.watch_driver(
+      // NOLINTNEXTLINE(bugprone-exception-escape): hook() catches what its work throws.
       [](CUpti_CallbackId id, const CUpti_CallbackData& call) noexcept {
         of_process().hook(
             [&] { return of_process().on_call(cached_effect(id, call.functionName), call); });

@@ -78,8 +78,8 @@ Operation upload(CUdeviceptr to, Address from, std::size_t bytes) {
   } else {
     kept.reset(new std::byte[bytes]);
   }
-  std::memcpy(kept.get(), reinterpret_cast<const void*>(from),
-              bytes);  // NOLINT(performance-no-int-to-ptr)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver gives host addresses as numbers.
+  std::memcpy(kept.get(), reinterpret_cast<const void*>(from), bytes);
   constexpr std::size_t most_searched = 1 << 16;
   for (const Address word : std::span(reinterpret_cast<const Address*>(kept.get()),
                                       std::min(bytes / sizeof(Address), most_searched))) {

@@ -22,10 +22,10 @@ PageTable PageTable::with_fresh(const Slots& slots) const {
   for (const int slot : slots) {
     CUmemGenericAllocationHandle handle = 0;
     check(TAILWAVE_DRIVER(cuMemCreate)(&handle, page_bytes, &properties, 0));
-    table.pages_.at(slot).reset(new CUmemGenericAllocationHandle(handle), [](const auto* page) {
-      TAILWAVE_DRIVER(cuMemRelease)(*page);
-      delete page;
-    });
+    table.pages_.at(slot) = {new CUmemGenericAllocationHandle(handle), [](const auto* page) {
+                               TAILWAVE_DRIVER(cuMemRelease)(*page);
+                               delete page;
+                             }};
   }
   return table;
 }

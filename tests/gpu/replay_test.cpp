@@ -31,9 +31,7 @@ struct Case {
   std::string expected;  ///< In the report, or in the error.
 };
 
-void PrintTo(const Case& each, std::ostream* out) {
-  *out << each.name;
-}  // NOLINT(readability-identifier-naming)
+std::ostream& operator<<(std::ostream& out, const Case& each) { return out << each.name; }
 
 class Independent : public Replay, public ::testing::WithParamInterface<Case> {};
 
