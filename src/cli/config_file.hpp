@@ -1,8 +1,11 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <boost/algorithm/string/erase.hpp>
 #include <sstream>
+
+#include "tailwave/error.hpp"
 
 namespace tailwave {
 
@@ -14,6 +17,7 @@ class ConfigFile : public CLI::ConfigTOML {
   std::vector<CLI::ConfigItem> from_config(std::istream& file) const override {
     std::string text(std::istreambuf_iterator<char>(file), {});
     boost::erase_first(text, "\uFEFF");
+    std::ranges::replace(text, '\r', '\n');
     std::istringstream without_mark(text);
     std::vector<CLI::ConfigItem> entries = CLI::ConfigTOML::from_config(without_mark);
     // A section must not start its command, as CLI11's markers for it would.
@@ -24,11 +28,25 @@ class ConfigFile : public CLI::ConfigTOML {
       if (item.parents.empty() && !app_->get_subcommands().empty()) {
         item.parents = {app_->get_subcommands().front()->get_name()};
       }
+      check_known(item);
     }
     return entries;
   }
 
  private:
+  void check_known(const CLI::ConfigItem& item) const {
+    const auto takes_it = [&](const CLI::App* command) {
+      return item.parents == std::vector{command->get_name()} &&
+             (command->get_option_no_throw("--" + item.name) != nullptr ||
+              command->get_option_no_throw("-" + item.name) != nullptr ||
+              command->get_option_no_throw(item.name) != nullptr);
+    };
+    if (app_->get_subcommands(takes_it).empty()) {
+      throw InputError("unknown key '" + item.fullname() +
+                       "' in the --config file. The keys are the command's long options");
+    }
+  }
+
   const CLI::App* app_;
 };
 
