@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -16,6 +17,9 @@ template <>
 inline constexpr auto enum_names<Judgement> = std::to_array<std::string_view>(
     {"wrong", "slower", "missing", "inconclusive", "faster", "added", "same"});
 
+/// Why a row is slower. Lost overlap shows in the records, or only in the speed-up.
+enum class Blame : std::uint8_t { unknown, serial_too, timed_overlap, recorded_overlap };
+
 /// A row on one side, as the mean over its runs.
 struct Standing {
   std::optional<double> ns;
@@ -31,10 +35,11 @@ struct ComparedRow {
   Standing base;
   Standing fresh;
   std::optional<Interval> ratio;  ///< New over base. The bounds hold for all rows together.
-  bool lost_overlap = false;      ///< Of a slower row: that is why.
-  bool counts = false;            ///< Toward the share of inconclusive rows.
-  std::string reason;             ///< Why it is wrong, missing or inconclusive.
+  Blame blame = Blame::unknown;
+  bool counts = false;  ///< Toward the share of inconclusive rows.
+  std::string reason;   ///< Why it is wrong, missing or inconclusive.
 
+  bool lost_overlap() const { return blame >= Blame::timed_overlap; }
   bool fails() const { return judgement <= Judgement::missing; }
 };
 

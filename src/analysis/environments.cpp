@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <functional>
 #include <set>
 
@@ -11,13 +12,14 @@ namespace {
 
 using Aspect = std::function<std::string(const Environment&)>;
 
-std::string values_of(const std::vector<Environment>& environments, const Aspect& aspect) {
+std::set<std::string> values_of(const std::vector<Environment>& environments,
+                                const Aspect& aspect) {
   std::set<std::string> values;
   for (const Environment& environment : environments) {
     values.insert(aspect(environment));
   }
   values.erase("");
-  return fmt::format("{}", fmt::join(values, " and "));
+  return values;
 }
 
 std::string toolkit(const Environment& environment) {
@@ -51,10 +53,11 @@ std::vector<std::string> environment_changes(const std::vector<Environment>& bef
       {"CUDA settings", settings}};
   std::vector<std::string> changes;
   for (const auto& [name, aspect] : aspects) {
-    const std::string was = values_of(before, aspect);
-    const std::string is = values_of(after, aspect);
-    if (was != is && !was.empty() && !is.empty()) {
-      changes.push_back(fmt::format("the {} changed from {} to {}", name, was, is));
+    const std::set<std::string> was = values_of(before, aspect);
+    const std::set<std::string> is = values_of(after, aspect);
+    if (!was.empty() && !std::ranges::includes(was, is)) {
+      changes.push_back(fmt::format("the {} changed from {} to {}", name, fmt::join(was, " and "),
+                                    fmt::join(is, " and ")));
     }
   }
   return changes;

@@ -11,7 +11,7 @@ namespace tailwave {
 std::string cuda_version(int number);
 
 /// A clause for each thing that differs, such as "the driver changed from 570.1 to 580.2".
-/// What is unknown on one side has not changed.
+/// What is unknown on one side, or already in one of the runs before, has not changed.
 std::vector<std::string> environment_changes(const std::vector<Environment>& before,
                                              const std::vector<Environment>& after);
 

@@ -1,6 +1,7 @@
 #include "analysis/readings.hpp"
 
 #include <algorithm>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 
 #include "analysis/overlap.hpp"
 #include "analysis/verdict.hpp"
@@ -12,7 +13,7 @@ namespace {
 constexpr double quartile_distance = 1.349;
 
 void take_samples(Reading& reading, std::vector<Ns> samples, int iterations) {
-  std::ranges::sort(samples);
+  boost::sort::pdqsort(samples.begin(), samples.end());
   const Interval all = median(samples);
   const std::size_t quarter = samples.size() / 4;
   reading.ns = {all.value / iterations, all.low / iterations, all.high / iterations};
@@ -52,7 +53,10 @@ Reading read_row(const Experiment& experiment, const Row& row) {
     for (const Op& op : row.records->ops) {
       ++steps[op.stream];
     }
-    reading.steps = static_cast<double>(std::ranges::max(steps)) / row.traced_iterations;
+    // However many streams there are, the GPU starts only a few operations at a time.
+    reading.steps = std::max<double>(std::ranges::max(steps),
+                                     static_cast<double>(row.records->ops.size()) / 4) /
+                    row.traced_iterations;
   }
   return reading;
 }

@@ -39,7 +39,7 @@ struct Reading {
   std::size_t samples = 0;
   double scatter = 0;  ///< The samples' standard deviation by their quartiles, over their median.
   bool disturbed = false;       ///< Another process used the GPU.
-  std::optional<double> steps;  ///< The operations of one iteration on the stream that has most.
+  std::optional<double> steps;  ///< The operations of an iteration that follow one another.
   std::optional<double> speedup;
   std::optional<double> overlap_share;
   std::optional<double> concurrency;  ///< The mean number of kernels while any runs.

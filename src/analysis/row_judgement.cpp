@@ -35,18 +35,24 @@ Standing standing_of(const Readings& readings) {
           .runs = static_cast<int>(readings.size())};
 }
 
-/// Whether less concurrency accounts for a good part of the slowdown. The speed-up over serial
-/// says how large the part is, and the records, if there are any, must bear it out.
-bool lost_overlap(const ComparedRow& row) {
+/// The fall in the speed-up over serial must account for a good part of the slowdown. Records can
+/// bear that out, but not always: tracing can slow a live launch until nothing overlaps.
+Blame blame(const ComparedRow& row) {
   const Standing& was = row.base;
   const Standing& is = row.fresh;
   const auto fall = [](const std::optional<double>& from, const std::optional<double>& to) {
     return from && to ? std::optional(std::log(*from / *to)) : std::nullopt;
   };
   const std::optional<double> in_speedup = fall(was.speedup, is.speedup);
-  const std::optional<double> in_concurrency = fall(was.concurrency, is.concurrency);
-  const double part = in_speedup.value_or(in_concurrency.value_or(0));
-  return part > std::log(row.ratio->value) / 3 && in_concurrency.value_or(1) > 0.02;
+  const double in_concurrency = fall(was.concurrency, is.concurrency).value_or(0);
+  if (in_speedup.value_or(in_concurrency) <= std::log(row.ratio->value) / 3) {
+    return in_speedup && !row.key.schedule->serial() ? Blame::serial_too : Blame::unknown;
+  }
+  if (in_concurrency > 0.02) {
+    return Blame::recorded_overlap;
+  }
+  const bool still_overlaps = is.concurrency.value_or(1) > 1.1;
+  return was.speedup.value_or(1) > 1.05 && !still_overlaps ? Blame::timed_overlap : Blame::unknown;
 }
 
 /// A trace of more or fewer kernels may be a change in the program, or in how much of it was
@@ -85,7 +91,7 @@ void judge_times(const MatchedRow& matched, const Standard& standard, ComparedRo
   const double limit = 1 + standard.threshold;
   if (row.ratio->low > limit) {
     row.judgement = Judgement::slower;
-    row.lost_overlap = lost_overlap(row);
+    row.blame = blame(row);
   } else if (row.ratio->high < 1 / limit) {
     row.judgement = Judgement::faster;
   } else if (likely.low <= limit && likely.high <= limit + blind_spot(*matched.base[0])) {

@@ -27,6 +27,7 @@ std::vector<Sweep> separate(const Sweep& sweep) {
     }
   }
   std::vector<Sweep> sweeps;
+  sweeps.reserve(by_home.size());
   for (const auto& [home, part] : by_home) {
     sweeps.push_back(part);
   }
@@ -99,9 +100,6 @@ Run join(const Sweep& sweep, std::vector<std::string>& notes) {
   Run whole = *shards[0];
   whole.experiments.clear();
   whole.stopped = what_is_missing(sweep, shards);
-  if (!whole.stopped.empty()) {
-    notes.push_back(fmt::format("Run {} is incomplete: {}.", whole.id, whole.stopped));
-  }
   std::size_t longest = 0;
   for (const Run* shard : shards) {
     join_environment(whole.environment, *shard, notes);

@@ -15,11 +15,12 @@ struct StoredRun {
 
 struct JoinedRuns {
   std::vector<Run> runs;
-  std::vector<std::string> notes;  ///< Sentences on shards that are missing or doubled.
+  std::vector<std::string> notes;  ///< Sentences on what is amiss.
 };
 
 /// Makes one run of each sweep's shards, with its experiments in the sweep's order. Of a doubled
-/// shard the newest counts. Throws InputError if they are from different GPU models.
+/// shard the newest counts, and missing ones are named in `stopped`. Throws InputError if they are
+/// from different GPU models.
 JoinedRuns join_shards(std::vector<StoredRun> shards);
 
 }  // namespace tailwave

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/math/distributions/binomial.hpp>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
 #include <unordered_map>
 #include <vector>
@@ -28,7 +29,7 @@ std::size_t trimmed(std::size_t count) {
 
 Interval median(std::span<const Ns> samples) {
   std::vector<double> sorted(samples.begin(), samples.end());
-  std::ranges::sort(sorted);
+  boost::sort::pdqsort(sorted.begin(), sorted.end());
   const std::size_t last = sorted.size() - 1;
   const std::size_t trim = trimmed(sorted.size());
   return {.value = (sorted[last / 2] + sorted[(last + 1) / 2]) / 2,

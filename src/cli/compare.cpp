@@ -33,7 +33,7 @@ double share(std::string_view option, const std::string& text, double most) {
 }
 
 /// In `compare nightly nightly/today`, today's run is no part of its own baseline.
-std::vector<std::filesystem::path> without(std::vector<std::filesystem::path> files,
+std::vector<std::filesystem::path> without(const std::vector<std::filesystem::path>& files,
                                            const std::vector<std::filesystem::path>& others) {
   std::vector<std::filesystem::path> rest = files;
   std::erase_if(rest, [&](const std::filesystem::path& file) {

@@ -15,15 +15,17 @@ Report render_one(const JoinedRuns& loaded) {
     return render_history({history_entry(run)}, loaded.notes);
   }
   Report report = render_run(run);
-  if (!loaded.notes.empty()) {
+  // A run's own report says whether it is incomplete.
+  std::vector<std::string> notes = loaded.notes;
+  std::erase_if(notes, [](const std::string& note) { return note.starts_with("Run "); });
+  if (!notes.empty()) {
     Markdown page;
     page.heading(2, "Shards");
-    page.bullets(loaded.notes);
+    page.bullets(notes);
     report.files.back().content += '\n' + page.text();
   }
-  for (const std::string& note : loaded.notes) {
-    const bool said = !run.stopped.empty() && note.find(run.stopped) != std::string::npos;
-    report.terminal += said ? "" : '\n' + wrapped(note);
+  for (const std::string& note : notes) {
+    report.terminal += '\n' + wrapped(note);
   }
   return report;
 }

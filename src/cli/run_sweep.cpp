@@ -11,7 +11,6 @@
 #include "report/history_report.hpp"
 #include "report/run_report.hpp"
 #include "report/terminal.hpp"
-#include "report/units.hpp"
 
 namespace tailwave {
 namespace {
@@ -51,10 +50,10 @@ Report render_repeats(const std::vector<Run>& runs) {
   }
   Report report = render_history(std::move(entries), {});
   report.files.insert(report.files.begin(), files.begin(), files.end());
-  report.terminal = last_verdicts + '\n' +
-                    wrapped(fmt::format("That was the last of {}. As BASE, their folder tells "
-                                        "tailwave compare how far runs differ by chance.",
-                                        counted(std::ssize(runs), "run")));
+  report.terminal =
+      last_verdicts + '\n' +
+      wrapped(fmt::format(
+          "That was run {}. Give tailwave compare the whole folder as its baseline.", runs.size()));
   return report;
 }
 

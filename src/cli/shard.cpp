@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 
 constexpr const char* shard_prefix = "shard-";
 
-int whole_number(std::string_view text) {
+int whole_number(const std::string& text) {
   int number = 0;
   const char* const end = text.data() + text.size();
   return std::from_chars(text.data(), end, number).ptr == end ? number : 0;

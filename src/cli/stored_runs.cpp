@@ -128,6 +128,11 @@ std::vector<Kept> load(const std::vector<fs::path>& files, RunDetail detail,
       kept.push_back(std::move(*each));
     }
   }
+  for (const Kept& run : kept) {
+    if (!run.stopped.empty()) {
+      notes.push_back(fmt::format("Run {} is incomplete: {}.", run.id, run.stopped));
+    }
+  }
   return kept;
 }
 

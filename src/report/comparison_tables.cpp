@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
+#include <algorithm>
 
 #include "base/text.hpp"
 #include "report/key_fields.hpp"
@@ -35,20 +35,19 @@ std::string cause_text(Line row) {
   }
   const Standing& was = row.base;
   const Standing& is = row.fresh;
-  const bool recorded = was.concurrency && is.concurrency;
   const bool sped_up = was.speedup && is.speedup && !row.key.schedule->serial();
-  const std::string speedups = sped_up
-                                   ? fmt::format("speed-up {} → {}", format_speedup(*was.speedup),
-                                                 format_speedup(*is.speedup))
-                                   : "";
-  if (!row.lost_overlap) {
-    return sped_up &&
-                   std::abs(std::log(*is.speedup / *was.speedup)) < std::log(row.ratio->value) / 3
-               ? "serial is slower too"
-               : speedups;
-  }
-  if (!recorded) {
-    return fmt::format("lost overlap, by the times alone: {}", speedups);
+  std::string speedups = sped_up ? fmt::format("speed-up {} → {}", format_speedup(*was.speedup),
+                                               format_speedup(*is.speedup))
+                                 : "";
+  switch (row.blame) {
+    case Blame::unknown:
+      return speedups;
+    case Blame::serial_too:
+      return "serial is slower too";
+    case Blame::timed_overlap:
+      return "lost overlap, by the times alone: " + speedups;
+    case Blame::recorded_overlap:
+      break;
   }
   return fmt::format("lost overlap: {} → {} of busy time, {:.1f} → {:.1f} kernels at once{}",
                      format_share(*was.overlap_share), format_share(*is.overlap_share),

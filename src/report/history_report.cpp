@@ -87,9 +87,13 @@ Table runs_table(std::span<const HistoryEntry> entries) {
 
 HistoryEntry history_entry(const Run& run) {
   std::vector<Reading> readings = readings_of(run);
-  HistoryEntry entry{run.id,          run.label,
-                     run.date,        run.part.value_or(Part()).repeat,
-                     run.environment, to_csv(history_table(run, readings))};
+  HistoryEntry entry{run.id,
+                     run.label,
+                     run.date,
+                     run.stopped,
+                     run.part.value_or(Part()).repeat,
+                     run.environment,
+                     to_csv(history_table(run, readings))};
   entry.times.reserve(readings.size());
   const bool by_connections = sweeps_connections(run);
   for (Reading& reading : readings) {

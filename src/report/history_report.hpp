@@ -18,6 +18,7 @@ struct HistoryEntry {
   std::string id;
   std::string label;
   std::string date;
+  std::string stopped;
   int repeat = 1;
   Environment environment;
   std::string csv;  ///< Its rows of history.csv, under the header.

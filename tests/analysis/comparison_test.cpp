@@ -51,8 +51,8 @@ TEST(Comparison, PassesAFasterSerialBaselineThatLowersTheSpeedUp) {
 }
 
 TEST(Comparison, BlamesOverlapOnlyWhereItWasLost) {
-  EXPECT_TRUE(compared(timed(800, 500), timed(800, 800)).rows[1].lost_overlap);
-  EXPECT_FALSE(compared(timed(800, 500), timed(1600, 1000)).rows[1].lost_overlap);
+  EXPECT_TRUE(compared(timed(800, 500), timed(800, 800)).rows[1].lost_overlap());
+  EXPECT_FALSE(compared(timed(800, 500), timed(1600, 1000)).rows[1].lost_overlap());
 }
 
 TEST(Comparison, CannotJudgeANoisyOrBusyNode) {
@@ -135,7 +135,7 @@ TEST(Comparison, JudgesTracesOfTheSameWork) {
   const tailwave::Run base = traced(100, 8'000'000, 5'000'000);
   const ComparedRow serialised = compared(base, traced(100, 8'000'000, 8'000'000)).rows[0];
   EXPECT_EQ(serialised.judgement, slower);
-  EXPECT_TRUE(serialised.lost_overlap);
+  EXPECT_TRUE(serialised.lost_overlap());
   EXPECT_EQ(compared(base, traced(200, 16'000'000, 10'000'000)).result, GateResult::undecided);
 }
 
