@@ -34,6 +34,7 @@ target_link_libraries(analyze-tests PRIVATE SQLite::SQLite3)
 
 tailwave_test(compare-tests
   analysis/comparison_test.cpp
+  analysis/recorded_comparisons_test.cpp
   cli/compare_test.cpp
   cli/shard_test.cpp
   report/spreadsheet_test.cpp)
