@@ -17,6 +17,7 @@ add_subdirectory(cupti)
 add_subdirectory(workloads)
 add_subdirectory(src/runner)
 add_subdirectory(src/replay)
+add_subdirectory(src/costs)
 add_subdirectory(src/inject)
 add_subdirectory(src/cli)
 

@@ -60,6 +60,13 @@ tailwave_test(run-tests
   runner/repetitions_test.cpp
   runner/sampler_test.cpp)
 
+tailwave_test(costs-tests
+  analysis/slots_test.cpp
+  cli/costs_usage_test.cpp
+  costs/bench_test.cpp
+  report/costs_report_test.cpp
+  report/remedies_test.cpp)
+
 add_executable(stand-in programs/stand_in.cpp)
 target_link_libraries(stand-in PRIVATE tailwave_inject tailwave_warnings)
 tailwave_test(trace-tests
@@ -91,10 +98,12 @@ endforeach()
 
 # These need no file of the source tree, so that they can be packed and run elsewhere.
 tailwave_test(gpu-tests
+  gpu/costs_test.cpp
   gpu/faults_test.cpp
   gpu/known_answers_test.cpp
   gpu/replay_test.cpp
   gpu/sweep_test.cpp
+  gpu/tail_test.cpp
   gpu/trace_test.cpp)
 get_property(examples GLOBAL PROPERTY TAILWAVE_GPU_TEST_PROGRAMS)
 add_dependencies(gpu-tests ${examples})

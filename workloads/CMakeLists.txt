@@ -3,6 +3,7 @@ tailwave_library(tailwave_workloads
   fma.cu
   grid.cpp
   pipeline.cu
+  segmented.cu
   sort.cu
   spin.cu
   sums.cu

@@ -49,12 +49,17 @@ __global__ void fill_random(T* data, std::size_t count, std::uint64_t seed) {
 }
 
 template <class T>
-DeviceArray<T> random_array(std::size_t count, std::uint64_t seed, cudaStream_t stream) {
-  DeviceArray<T> array(count);
+void randomise(T* data, std::size_t count, std::uint64_t seed, cudaStream_t stream) {
   if (count > 0) {
-    fill_random<<<blocks_for(count, 4096), default_block, 0, stream>>>(array.data(), count, seed);
+    fill_random<<<blocks_for(count, 4096), default_block, 0, stream>>>(data, count, seed);
     check(cudaGetLastError());
   }
+}
+
+template <class T>
+DeviceArray<T> random_array(std::size_t count, std::uint64_t seed, cudaStream_t stream) {
+  DeviceArray<T> array(count);
+  randomise(array.data(), count, seed, stream);
   return array;
 }
 

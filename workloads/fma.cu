@@ -3,7 +3,7 @@
 #include "tailwave/tasks.hpp"
 #include "workloads/builtin.hpp"
 #include "workloads/data.cuh"
-#include "workloads/grid.hpp"
+#include "workloads/grid_tasks.cuh"
 
 namespace tailwave {
 namespace {
@@ -30,10 +30,12 @@ __host__ __device__ float fma_chains(float seed, float multiplier, int rounds) {
   return (x[0] + x[1]) + (x[2] + x[3]);
 }
 
-__global__ void fused_multiply_add(const float* input, float* output, float multiplier,
-                                   int rounds) {
+__global__ void fused_multiply_add(BlockHooks hooks, const float* input, float* output,
+                                   float multiplier, int rounds) {
+  hooks.enter();
   const std::size_t i = thread_index();
   output[i] = fma_chains(input[i % distinct_inputs], multiplier, rounds);
+  hooks.leave();
 }
 
 struct WrongSum {
@@ -45,13 +47,13 @@ struct WrongSum {
   }
 };
 
-class FmaTask : public TaskDefaults {
+class FmaTask : public GridTask {
  public:
-  FmaTask(const Setup& setup, int index)
-      : grid_(plan_grid(setup.arguments, reinterpret_cast<const void*>(fused_multiply_add))),
+  FmaTask(const Setup& setup, int index, int count = 1)
+      : GridTask(plan_grid(setup.arguments, count, kernel())),
         rounds_(static_cast<int>(setup.arguments.count("fmas") / chains)),
         input_(random_array<float>(distinct_inputs, index, setup.stream)),
-        output_(static_cast<std::size_t>(grid_.blocks) * grid_.threads),
+        output_(static_cast<std::size_t>(grid.blocks) * grid.threads),
         reference_{.output = output_.data()} {
     constexpr double slowest_sm_rate = 64e9;
     respect_watchdog(static_cast<double>(output_.size()) * rounds_ * chains /
@@ -61,9 +63,10 @@ class FmaTask : public TaskDefaults {
     }
   }
 
+  static const void* kernel() { return reinterpret_cast<const void*>(fused_multiply_add); }
+
   void enqueue(int /*step*/, cudaStream_t stream) {
-    fused_multiply_add<<<grid_.blocks, grid_.threads, 0, stream>>>(input_.data(), output_.data(),
-                                                                   factor, rounds_);
+    launch(fused_multiply_add, stream, input_.data(), output_.data(), factor, rounds_);
   }
 
   void spoil(cudaStream_t stream) { spoil_array(output_, stream); }
@@ -71,7 +74,6 @@ class FmaTask : public TaskDefaults {
   bool correct(cudaStream_t stream) { return sum_over(output_.size(), reference_, stream) == 0; }
 
  private:
-  Grid grid_;
   int rounds_;
   DeviceArray<float> input_;
   DeviceArray<float> output_;
@@ -88,7 +90,7 @@ WorkloadInfo fma_workload() {
                                     .fallback = "65536",
                                     .min = chains,
                                     .max = 1e8}}),
-          .create = make_tasks<FmaTask>};
+          .create = make_grid_tasks<FmaTask>};
 }
 
 }  // namespace tailwave

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "tailwave/cuda.hpp"
 
@@ -23,7 +24,7 @@ std::vector<Parameter> with_grid(const std::vector<Parameter>& others) {
   return all;
 }
 
-Grid plan_grid(const Arguments& arguments, const void* kernel, int shared_bytes) {
+int wave_blocks(const void* kernel, int threads, int shared_bytes) {
   const int most_shared = device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
   if (shared_bytes > most_shared) {
     throw DoesNotFit(
@@ -31,17 +32,25 @@ Grid plan_grid(const Arguments& arguments, const void* kernel, int shared_bytes)
   }
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes));
 
-  Grid grid{.threads = static_cast<int>(arguments.count("block")), .shared_bytes = shared_bytes};
   int per_sm = 0;
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_sm, kernel, grid.threads, shared_bytes));
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_sm, kernel, threads, shared_bytes));
   if (per_sm == 0) {
     throw DoesNotFit("does not fit: an SM cannot hold one such block");
   }
-  grid.wave_blocks = per_sm * device_attribute(cudaDevAttrMultiProcessorCount);
-  grid.blocks =
-      static_cast<int>(arguments.has("blocks")
-                           ? arguments.count("blocks")
-                           : std::max(1L, std::lround(arguments.real("waves") * grid.wave_blocks)));
+  return per_sm * device_attribute(cudaDevAttrMultiProcessorCount);
+}
+
+Grid plan_grid(const Arguments& arguments, int tasks, const void* kernel, int shared_bytes) {
+  Grid grid{.threads = static_cast<int>(arguments.count("block")), .shared_bytes = shared_bytes};
+  grid.wave_blocks = wave_blocks(kernel, grid.threads, shared_bytes);
+  const std::int64_t blocks =
+      tasks * (arguments.has("blocks")
+                   ? arguments.count("blocks")
+                   : std::max(1L, std::lround(arguments.real("waves") * grid.wave_blocks)));
+  if (blocks > std::numeric_limits<int>::max() - grid.wave_blocks) {
+    throw DoesNotFit("does not fit: a grid has fewer than 2^31 blocks");
+  }
+  grid.blocks = static_cast<int>(blocks);
   return grid;
 }
 

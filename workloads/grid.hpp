@@ -20,8 +20,11 @@ struct Grid {
 /// The parameters `waves`, `blocks` and `block`, followed by a workload's own.
 std::vector<Parameter> with_grid(const std::vector<Parameter>& others);
 
-/// Sizes the grid with the runtime's occupancy call. Throws DoesNotFit if no block fits an SM.
-Grid plan_grid(const Arguments& arguments, const void* kernel, int shared_bytes = 0);
+/// Asks the runtime's occupancy call. Throws DoesNotFit if no block fits an SM.
+int wave_blocks(const void* kernel, int threads, int shared_bytes = 0);
+
+/// The grid that does this many tasks in one launch.
+Grid plan_grid(const Arguments& arguments, int tasks, const void* kernel, int shared_bytes = 0);
 
 /// Throws DoesNotFit if the GPU drives a display, whose watchdog could end a kernel this long.
 void respect_watchdog(double kernel_seconds);

@@ -2,14 +2,15 @@
 #include "tailwave/tasks.hpp"
 #include "workloads/builtin.hpp"
 #include "workloads/data.cuh"
-#include "workloads/grid.hpp"
+#include "workloads/grid_tasks.cuh"
 
 namespace tailwave {
 namespace {
 
 /// Holds its block slot and uses nothing else, like a kernel that waits on memory latency.
-__global__ void spin(const std::uint64_t* input, std::uint64_t* output, float mean_ns,
-                     float spread) {
+__global__ void spin(BlockHooks hooks, const std::uint64_t* input, std::uint64_t* output,
+                     float mean_ns, float spread) {
+  hooks.enter();
   if (threadIdx.x == 0) {
     const std::int64_t start = global_timer_ns();
     const std::uint64_t value = input[blockIdx.x];
@@ -20,6 +21,7 @@ __global__ void spin(const std::uint64_t* input, std::uint64_t* output, float me
     output[blockIdx.x] = mix(value);
   }
   __syncthreads();
+  hooks.leave();
 }
 
 struct WrongLink {
@@ -37,24 +39,31 @@ struct WrongLink {
 };
 
 /// Spin kernels in a row, each reading what the one before wrote.
-class SpinTask : public TaskDefaults {
+class SpinTask : public GridTask {
  public:
-  SpinTask(const Setup& setup, int index)
-      : grid_(plan_grid(setup.arguments, reinterpret_cast<const void*>(spin),
-                        static_cast<int>(value_or(setup, "smem", 0)))),
+  SpinTask(const Setup& setup, int index, int count = 1)
+      : GridTask(plan_grid(setup.arguments, count, kernel(),
+                           static_cast<int>(value_or(setup, "smem", 0)))),
         kernels_(static_cast<int>(value_or(setup, "kernels", 1))),
         mean_ns_(static_cast<float>(setup.arguments.real("us") * 1e3)),
         spread_(static_cast<float>(value_or(setup, "spread", 0))),
-        input_(random_array<std::uint64_t>(grid_.blocks, index, setup.stream)),
-        output_(grid_.blocks) {
-    respect_watchdog(1e-9 * mean_ns_ * (1 + spread_) * grid_.whole_waves());
+        input_(grid.blocks),
+        output_(grid.blocks) {
+    respect_watchdog(1e-9 * mean_ns_ * (1 + spread_) * grid.whole_waves());
+    // Inputs decide how long blocks last, so a batch has those of its tasks.
+    const std::size_t each = grid.blocks / count;
+    for (int task = 0; task < count; ++task) {
+      randomise(input_.data() + (task * each), each, index + task, setup.stream);
+    }
   }
+
+  static const void* kernel() { return reinterpret_cast<const void*>(spin); }
 
   int steps() const { return kernels_; }
 
   void enqueue(int step, cudaStream_t stream) {
-    spin<<<grid_.blocks, grid_.threads, grid_.shared_bytes, stream>>>(
-        step == 0 ? input_.data() : output_.data(), output_.data(), mean_ns_, spread_);
+    launch(spin, stream, step == 0 ? input_.data() : output_.data(), output_.data(), mean_ns_,
+           spread_);
   }
 
   void spoil(cudaStream_t stream) { spoil_array(output_, stream); }
@@ -69,7 +78,6 @@ class SpinTask : public TaskDefaults {
     return setup.arguments.has(name) ? setup.arguments.real(name) : otherwise;
   }
 
-  Grid grid_;
   int kernels_;
   float mean_ns_;
   float spread_;
@@ -103,7 +111,7 @@ WorkloadInfo spin_workload() {
                                     .fallback = "0",
                                     .min = 0,
                                     .max = 1}}),
-          .create = make_tasks<SpinTask>};
+          .create = make_grid_tasks<SpinTask>};
 }
 
 WorkloadInfo chain_workload() {
@@ -114,7 +122,7 @@ WorkloadInfo chain_workload() {
                {.name = "blocks", .help = "Blocks in a kernel", .fallback = "1", .max = 1e7},
                {.name = "block", .help = "Threads in a block", .fallback = "128", .max = 1024},
                block_time("1")},
-          .create = make_tasks<SpinTask>};
+          .create = make_grid_tasks<SpinTask>};
 }
 
 }  // namespace tailwave

@@ -3,17 +3,11 @@
 
 #include "workloads/builtin.hpp"
 #include "workloads/cub_task.cuh"
-#include "workloads/data.cuh"
+#include "workloads/segmented.hpp"
+#include "workloads/summed.cuh"
 
 namespace tailwave {
 namespace {
-
-// Sums of 32-bit integers wrap exactly, so they do not depend on the order of addition.
-struct Element {
-  const std::uint32_t* data;
-
-  __device__ std::uint32_t operator()(std::size_t i) const { return data[i]; }
-};
 
 struct WrongPrefix {
   const std::uint32_t* input;
@@ -48,8 +42,7 @@ class Sum {
     if constexpr (Prefixes) {
       return sum_over(input_.size(), WrongPrefix{input_.data(), output_.data()}, stream) == 0;
     } else {
-      return static_cast<std::uint32_t>(sum_over(input_.size(), Element{input_.data()}, stream)) ==
-             sum_over(1, Element{output_.data()}, stream);
+      return is_sum(output_.data(), input_.data(), input_.size(), stream);
     }
   }
 
@@ -64,7 +57,7 @@ WorkloadInfo reduce_workload() {
   return {.name = "reduce",
           .summary = "cub::DeviceReduce::Sum",
           .parameters = with_size("32-bit integers", "1M"),
-          .create = make_tasks<CubTask<Sum<false>>>};
+          .create = make_segmentable<CubTask<Sum<false>>, segmented_reduce>};
 }
 
 WorkloadInfo scan_workload() {

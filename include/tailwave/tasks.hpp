@@ -21,10 +21,11 @@ struct TaskDefaults {
 };
 
 template <class Task>
-class TaskSet final : public Workload {
+class TaskSet : public Workload {
  public:
-  explicit TaskSet(const Setup& setup) {
-    for (int index = 0; index < setup.tasks; ++index) {
+  explicit TaskSet(const Setup& setup) : TaskSet(setup, setup.tasks) {}
+  TaskSet(const Setup& setup, int count) : setup_(setup) {
+    for (int index = 0; index < count; ++index) {
       tasks_.emplace_back(setup, index);
     }
   }
@@ -58,13 +59,24 @@ class TaskSet final : public Workload {
 
   std::int64_t scratch_bytes(int task) const override { return tasks_[task].scratch_bytes(); }
 
+ protected:
+  const Setup& setup() const { return setup_; }
+  std::deque<Task>& tasks() { return tasks_; }
+
  private:
+  Setup setup_;
   std::deque<Task> tasks_;
 };
 
 template <class Task>
 std::unique_ptr<Workload> make_tasks(const Setup& setup) {
   return std::make_unique<TaskSet<Task>>(setup);
+}
+
+/// For Workload::remedy(): one `Batch` does the work of all `setup.tasks`.
+template <class Batch>
+std::unique_ptr<Workload> make_batch(const Setup& setup) {
+  return std::make_unique<TaskSet<Batch>>(setup, 1);
 }
 
 template <class T>

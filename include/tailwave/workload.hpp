@@ -3,10 +3,13 @@
 #include <cuda_runtime_api.h>
 
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "tailwave/blocks.hpp"
 #include "tailwave/parameters.hpp"
 #include "tailwave/plan.hpp"
 
@@ -49,6 +52,16 @@ class Workload {
   virtual std::int64_t scratch_bytes(int /*task*/) const { return 0; }
 
   virtual HostPace host_pace() const { return {}; }
+
+  /// The work of all tasks done this way, as task 0 of a new workload. Null if it is not offered.
+  /// Throws DoesNotFit if this GPU cannot do it.
+  virtual std::unique_ptr<Workload> remedy(Remedy /*which*/) const { return nullptr; }
+
+  /// Calls `run` with every block noting its SM, start and end, and returns the notes of the last
+  /// run of each task. Nothing, without calling it, if the kernels cannot.
+  virtual std::optional<BlockTrace> record_blocks(const std::function<void()>& /*run*/) {
+    return std::nullopt;
+  }
 };
 
 /// What a workload is made from. Its set-up work goes on `stream`.

@@ -15,15 +15,18 @@ tailwave_library(tailwave_analysis
   opportunities.cpp
   overlap.cpp
   pricing.cpp
+  probe_rows.cpp
   range_index.cpp
   readings.cpp
   repeated_ranges.cpp
+  rivals.cpp
   roomy_stretches.cpp
   row_figures.cpp
   row_judgement.cpp
   scheduler.cpp
   selection.cpp
   shards.cpp
+  slots.cpp
   statistics.cpp
   verdict.cpp
   waves.cpp)

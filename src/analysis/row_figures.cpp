@@ -4,6 +4,8 @@
 #include <cmath>
 #include <map>
 
+#include "analysis/slots.hpp"
+
 namespace tailwave {
 namespace {
 
@@ -25,8 +27,10 @@ void add_gain(RowFigures& figures, const Experiment& experiment, const Row& seri
   if (&row == &serial) {
     return;
   }
-  figures.model_speedup =
-      model_speedup(*serial.records, device, experiment.plan.tasks, row.schedule.streams);
+  if (row.schedule.remedy == Remedy::none) {
+    figures.model_speedup =
+        model_speedup(*serial.records, device, experiment.plan.tasks, row.schedule.streams);
+  }
   figures.traced_saved_ns =
       static_cast<double>(measure_overlap(serial.records->ops).span_ns - figures.overlap->span_ns) /
       row.traced_iterations;
@@ -61,6 +65,11 @@ RowFigures row_figures(const Experiment& experiment, const Row& row, const Devic
     figures.baseline_ns = baseline.value;
     figures.speedup = serial == &row ? Interval{1, 1, 1} : ratio(baseline, time);
     figures.saved_ns = baseline.value - time.value;
+  }
+  if (row.blocks) {
+    figures.idle_share = observed_idle_share(*row.blocks);
+    figures.model_idle_share =
+        model_idle_share(*row.blocks, experiment.plan.tasks, row.schedule.streams);
   }
   if (!row.records) {
     figures.note = row.no_records.empty() ? "" : "no records: " + row.no_records;

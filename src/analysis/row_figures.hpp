@@ -24,6 +24,8 @@ struct RowFigures {
   std::optional<double> model_speedup;
   std::optional<double> traced_saved_ns;
   std::optional<GainSplit> split;
+  std::optional<double> idle_share;  ///< Of the block slots, as observed.
+  std::optional<double> model_idle_share;
   std::string note;  ///< Why figures from records are missing.
 };
 

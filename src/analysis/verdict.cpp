@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "analysis/overlap.hpp"
+#include "base/cuda_settings.hpp"
 
 namespace tailwave {
 namespace {
@@ -41,8 +42,7 @@ bool a_half_refutes(const Row& serial, const Row& option, double threshold, bool
 }
 
 Doubt doubt_in_surroundings(const Experiment& experiment, const Environment& environment) {
-  const Arguments& settings = environment.settings;
-  if (settings.has("CUDA_LAUNCH_BLOCKING") && settings.real("CUDA_LAUNCH_BLOCKING") != 0) {
+  if (launches_block(environment.settings)) {
     return Doubt::launch_blocking;
   }
   if (experiment.foreign_share > tolerated_foreign_share) {

@@ -19,4 +19,8 @@ inline Arguments cuda_settings() {
   return settings;
 }
 
+inline bool launches_block(const Arguments& settings) {
+  return settings.has("CUDA_LAUNCH_BLOCKING") && settings.real("CUDA_LAUNCH_BLOCKING") != 0;
+}
+
 }  // namespace tailwave

@@ -4,6 +4,7 @@ tailwave_library(tailwave_cli
   jobs.cpp
   journal.cpp
   measure.cpp
+  measure_costs.cpp
   nvcc_cache.cpp
   output_folder.cpp
   plan_options.cpp
@@ -16,12 +17,14 @@ tailwave_library(tailwave_cli
   sweep.cpp
   trace_program.cpp
   workload_file.cpp)
-target_link_libraries(tailwave_cli PUBLIC tailwave_report tailwave_runner tailwave_workloads)
+target_link_libraries(tailwave_cli PUBLIC
+  tailwave_costs tailwave_report tailwave_runner tailwave_workloads)
 target_compile_definitions(tailwave_cli PUBLIC TAILWAVE_VERSION="${PROJECT_VERSION}")
 
 add_executable(tailwave
   analyze.cpp
   compare.cpp
+  costs.cpp
   list.cpp
   main.cpp
   options.cpp

@@ -37,6 +37,7 @@ void add_plan_options(CLI::App& command, PlanOptions& options);
 
 // Each adds one subcommand, which runs as its callback and throws InputError or RunError.
 void add_run(CLI::App& app, Invocation& invocation);
+void add_costs(CLI::App& app, Invocation& invocation);
 void add_analyze(CLI::App& app, Invocation& invocation);
 void add_replay(CLI::App& app, Invocation& invocation);
 void add_trace(CLI::App& app, Invocation& invocation);

@@ -33,6 +33,7 @@ int dispatch(int argc, char** argv) {
   add_run(app, invocation);
   add_replay(app, invocation);
   add_trace(app, invocation);
+  add_costs(app, invocation);
   add_analyze(app, invocation);
   add_compare(app, invocation);
   add_report(app, invocation);

@@ -2,14 +2,13 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
 
 #include "analysis/environments.hpp"
-#include "base/kernel_name.hpp"
 #include "cli/child.hpp"
+#include "cli/progress_line.hpp"
 #include "cli/shard.hpp"
 #include "formats/progress.hpp"
 #include "runner/environment.hpp"
@@ -32,12 +31,6 @@ void note_failure(Experiment& experiment, const Pass& pass, Status status, const
   }
   for (Row& row : experiment.rows) {
     row.no_records = row.records ? "" : "tracing " + why;
-  }
-}
-
-void show_progress(std::string_view text) {
-  if (isatty(STDERR_FILENO) != 0) {
-    fmt::print(stderr, "\r\x1b[K{}", abridged(text, 79));
   }
 }
 

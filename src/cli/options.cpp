@@ -57,6 +57,10 @@ void add_plan_options(CLI::App& command, PlanOptions& options) {
                   "1 to 128 (default: 1, 2, 4 ... up to the tasks). Serial is always measured");
   add_list_option(command, "--launch", options.launches, "Launch modes");
   add_list_option(command, "--order", options.orders, "depth, breadth");
+  add_list_option(command, "--priority", options.priorities,
+                  "From the first stream to the last: equal (always measured), falling, rising");
+  command.add_flag("--remedy", options.remedy,
+                   "Also measure one batched launch, and programmatic dependent launch");
   add_list_option(command, "--cache", options.caches, "L2 before each sample: warm, flushed");
   add_list_option(command, "--iterations", options.iterations,
                   "Run the tasks this often back to back, as a program's loop does");

@@ -59,13 +59,23 @@ std::vector<Schedule> make_schedules(const PlanOptions& options, int tasks) {
   const std::vector<int> counts = options.streams.empty()
                                       ? default_streams(tasks)
                                       : parse_counts("--streams", options.streams, most_streams);
+  std::vector<Priority> priorities =
+      parse_choices("--priority", options.priorities, Priority::rising);
+  priorities.push_back(Priority::equal);
   std::set<Schedule> schedules;
   for (const Launch launch : parse_choices("--launch", options.launches, Launch::graph)) {
     schedules.insert({.launch = launch});
     for (const Order order : parse_choices("--order", options.orders, Order::breadth)) {
       for (const int streams : counts) {
-        schedules.insert({launch, streams, streams == 1 ? Order::depth : order});
+        for (const Priority priority : priorities) {
+          schedules.insert(streams == 1 ? Schedule{launch}
+                                        : Schedule{launch, streams, order, Remedy::none, priority});
+        }
       }
+    }
+    if (options.remedy) {
+      schedules.insert({{.launch = launch, .remedy = Remedy::batched},
+                        {.launch = launch, .remedy = Remedy::pdl}});
     }
   }
   return {schedules.begin(), schedules.end()};

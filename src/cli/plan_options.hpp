@@ -16,12 +16,14 @@ struct PlanOptions {
   std::vector<std::string> streams;
   std::vector<std::string> launches = {"live,gated,graph"};
   std::vector<std::string> orders = {"depth"};
+  std::vector<std::string> priorities = {"equal"};
   std::vector<std::string> caches = {"warm"};
   std::vector<std::string> iterations = {"1"};
   std::string precision = "1%";
   std::string max_time = "1.5s";
   std::string min_gain = "5%";
   std::string label;
+  bool remedy = false;
   bool no_trace = false;
 };
 

@@ -55,6 +55,14 @@ void check_row(const Row& row, const Experiment& experiment) {
     require(row.traced_iterations >= 1, "traced_iterations", "is not positive");
     check_records(*row.records);
   }
+  if (const auto& blocks = row.blocks) {
+    require(blocks->sms >= 1 && blocks->slots_per_sm >= 1 && blocks->grid >= 0 &&
+                !blocks->spans.empty() && sound_times(blocks->spans) &&
+                std::ranges::all_of(
+                    blocks->spans,
+                    [](const BlockSpan& span) { return span.sm >= 0 && span.task >= 0; }),
+            "blocks", "has impossible values");
+  }
 }
 
 /// Restores what the file does not repeat, and checks what the analysis relies on.

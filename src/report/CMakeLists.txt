@@ -5,6 +5,15 @@ tailwave_library(tailwave_report
   chart.cpp
   comparison_report.cpp
   comparison_tables.cpp
+  costs/concurrency.cpp
+  costs/copies.cpp
+  costs/events.cpp
+  costs/graphs.cpp
+  costs/launch.cpp
+  costs/question.cpp
+  costs/scheduling.cpp
+  costs/streams.cpp
+  costs_report.cpp
   csv.cpp
   experiment_section.cpp
   finding_fields.cpp
@@ -14,12 +23,14 @@ tailwave_library(tailwave_report
   key_fields.cpp
   markdown.cpp
   opportunity_fields.cpp
+  rival_text.cpp
   run_origin.cpp
   run_report.cpp
   run_tables.cpp
   svg.cpp
   sweep_charts.cpp
   table.cpp
+  tail_picture.cpp
   terminal.cpp
   timeline.cpp
   trends.cpp

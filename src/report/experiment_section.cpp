@@ -9,6 +9,7 @@
 #include "report/finding_fields.hpp"
 #include "report/hotspot_section.hpp"
 #include "report/run_tables.hpp"
+#include "report/tail_picture.hpp"
 #include "report/timeline.hpp"
 #include "report/units.hpp"
 #include "report/verdict_text.hpp"
@@ -128,9 +129,10 @@ void add_experiment(Markdown& page, std::vector<File>& files, const Run& run,
     page.table(gain);
   }
   add_findings(page, evaluation);
+  const auto number = 1 + (&experiment - run.experiments.data());
+  add_tail(page, files, evaluation, fmt::format("plots/tail-{}.svg", number));
   if (const Row* row = pictured_row(evaluation)) {
-    const std::string path =
-        fmt::format("plots/timeline-{}.svg", 1 + (&experiment - run.experiments.data()));
+    const std::string path = fmt::format("plots/timeline-{}.svg", number);
     files.push_back({path, timeline_svg(std::array{panel(*experiment.serial(row->schedule.launch)),
                                                    panel(*row)})});
     page.image("Timeline, serial above several streams", path);

@@ -32,6 +32,11 @@ std::string origin_sentence(const Run& run) {
                      run.label.empty() ? "" : ", as " + run.label);
 }
 
+std::string stopped_text(const Run& run) {
+  return fmt::format("This run is incomplete: {}. It holds the rows that were finished.",
+                     run.stopped);
+}
+
 void add_origin(Markdown& page, const Run& run) {
   const Environment& environment = run.environment;
   page.heading(2, "GPU and settings");

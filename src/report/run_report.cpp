@@ -6,6 +6,7 @@
 
 #include "formats/perfetto.hpp"
 #include "formats/run_json.hpp"
+#include "report/costs_report.hpp"
 #include "report/csv.hpp"
 #include "report/experiment_section.hpp"
 #include "report/run_origin.hpp"
@@ -31,11 +32,6 @@ constexpr std::string_view summary_key =
 bool advises_streams(const Evaluation& evaluation) {
   return evaluation.verdict.advice == Advice::streams ||
          evaluation.verdict.advice == Advice::streams_graph;
-}
-
-std::string stopped_text(const Run& run) {
-  return fmt::format("This run is incomplete: {}. It holds the rows that were finished.",
-                     run.stopped);
 }
 
 std::string terminal_text(const Run& run, const std::vector<Evaluation>& evaluations) {
@@ -109,6 +105,9 @@ void add_verdicts(Markdown& page, const Run& run, const std::vector<Evaluation>&
 }  // namespace
 
 Report render_run(const Run& run) {
+  if (!run.costs.empty()) {
+    return render_costs(run);
+  }
   const std::vector<Evaluation> evaluations = evaluate(run);
   Report report{.terminal = terminal_text(run, evaluations),
                 .files = {{"run.json", to_json(run)},

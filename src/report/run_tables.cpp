@@ -109,6 +109,13 @@ std::vector<Field<Line>> gain_fields(bool for_people) {
           part("sharing_gain_us", "Sharing", &GainSplit::sharing)};
 }
 
+std::vector<Field<Line>> idle_fields(bool for_people) {
+  return {{"idle_share", for_people ? "Idle slots, observed" : "", share,
+           figure(&RowFigures::idle_share)},
+          {"model_idle_share", for_people ? "Idle slots, wave model" : "", share,
+           figure(&RowFigures::model_idle_share)}};
+}
+
 std::vector<Field<Line>> further_fields() {
   const auto argument = [](const Line& l, const char* name) {
     const Arguments& arguments = experiment_of(l).arguments;
@@ -189,15 +196,31 @@ Table results_table(const Run& run, std::span<const Evaluation> evaluations) {
                                            {"date", "", text, constant(run.date)},
                                            {"gpu", "", text, constant(run.environment.device.name)},
                                            {"driver", "", text, constant(run.environment.driver)}};
-  return tabulate(all_rows(evaluations),
-                  joined({origin, key_fields(), schedule_fields(), time_fields(),
-                          gain_fields(false), further_fields(), variant_fields()}));
+  return tabulate(
+      all_rows(evaluations),
+      joined({origin, key_fields(), schedule_fields(), time_fields(), gain_fields(false),
+              further_fields(), variant_fields(), idle_fields(false)}));
 }
 
 Table gain_table(const Evaluation& evaluation) {
   std::vector<Line> lines = all_rows({&evaluation, 1});
   std::erase_if(lines, [](const Line& line) { return !figures_of(line).split; });
   return tabulate(lines, joined({schedule_fields(), gain_fields(true)}));
+}
+
+Table slots_table(const Evaluation& evaluation) {
+  std::vector<Line> lines = all_rows({&evaluation, 1});
+  std::erase_if(lines, [](const Line& line) { return !line.row->blocks; });
+  const auto filled = [](const Line& line) {
+    const RowFigures& figures = figures_of(line);
+    return figures.split ? Cell((figures.split->underfill + figures.split->tail) * to_us) : Cell();
+  };
+  return tabulate(
+      lines, joined({schedule_fields(),
+                     idle_fields(true),
+                     {{"", "Speed-up", speedup, figure(&RowFigures::speedup, &Interval::value)},
+                      {"", "Saved", microseconds, figure(&RowFigures::saved_ns, to_us)},
+                      {"", "Gain that filled slots", microseconds, filled}}}));
 }
 
 Table kernels_table(const Run& run, std::span<const EvaluatedRow> rows) {

@@ -16,6 +16,9 @@ Table verdicts_table(const Run& run, std::span<const Evaluation> evaluations);
 /// Where each row's gain came from, for people.
 Table gain_table(const Evaluation& evaluation);
 
+/// The idle share of block slots beside the gain, for the rows whose blocks were recorded.
+Table slots_table(const Evaluation& evaluation);
+
 /// kernels.csv for these rows of an experiment, with each kernel's slowdown against the serial run.
 struct EvaluatedRow {
   const Evaluation* evaluation = nullptr;

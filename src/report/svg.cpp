@@ -37,6 +37,15 @@ void Svg::line(Point from, Point to, std::string_view colour) {
   line(std::array{from, to}, colour);
 }
 
+void Svg::bars(std::span<const Bar> all, double thickness, std::string_view colour) {
+  body_ +=
+      fmt::format(R"(<path fill="none" stroke="{}" stroke-width="{:.2f}" d=")", colour, thickness);
+  for (const Bar& bar : all) {
+    body_ += fmt::format("M{:.1f} {:.1f}h{:.1f}", bar.start.x, bar.start.y, bar.length);
+  }
+  body_ += "\"/>\n";
+}
+
 void Svg::dot(Point centre, double radius, std::string_view colour) {
   body_ += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{}" fill="{}"/>{})", centre.x,
                        centre.y, radius, colour, '\n');

@@ -31,6 +31,12 @@ class Svg {
   void line(std::span<const Point> points, std::string_view colour, double thickness = 1,
             bool dashed = false);
   void line(Point from, Point to, std::string_view colour);
+  struct Bar {
+    Point start;
+    double length = 0;
+  };
+  /// Horizontal strokes, stored far more tightly than as many boxes.
+  void bars(std::span<const Bar> all, double thickness, std::string_view colour);
   void dot(Point centre, double radius, std::string_view colour);
   void text(Point at, std::string_view words, Anchor anchor = Anchor::start,
             std::string_view colour = ink_colour);

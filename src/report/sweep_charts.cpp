@@ -81,14 +81,21 @@ Chart chart_of(const Sweep& sweep) {
   int most_streams = 1;
   for (const auto& [x, evaluation] : sweep.points) {
     for (const Row& row : evaluation->experiment->rows) {
-      if (const auto& speedup = evaluation->of(row).speedup; speedup && row.schedule.streams > 1) {
+      if (const auto& speedup = evaluation->of(row).speedup; speedup && !row.schedule.serial()) {
         measured[row.schedule].push_back({x, speedup->value});
         most_streams = std::max(most_streams, row.schedule.streams);
       }
     }
   }
   if (measured.size() > 4) {
-    std::erase_if(measured, [&](const auto& entry) { return entry.first.streams != most_streams; });
+    std::erase_if(measured, [&](const auto& entry) {
+      return entry.first.remedy == Remedy::none && entry.first.streams != most_streams;
+    });
+  }
+  // Remedies and priorities can outnumber the colours. Then one launch mode stands for all.
+  if (measured.size() > 6) {
+    const Launch first = measured.begin()->first.launch;
+    std::erase_if(measured, [&](const auto& entry) { return entry.first.launch != first; });
   }
   const bool in_waves = sweep.parameter == "waves";
   const double first = sweep.points.begin()->first;

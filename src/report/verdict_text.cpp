@@ -8,6 +8,7 @@
 #include <cmath>
 #include <vector>
 
+#include "report/rival_text.hpp"
 #include "report/units.hpp"
 
 namespace tailwave {
@@ -195,6 +196,8 @@ std::string interval_text(const Interval& speedup) {
 
 std::string verdict_text(const Evaluation& evaluation, double min_gain) {
   const Verdict& verdict = evaluation.verdict;
+  const bool disturbed = verdict.doubt != Doubt::none && verdict.doubt != Doubt::no_live &&
+                         verdict.doubt != Doubt::wide_interval;
   std::vector<std::string> sentences;
   if (verdict.advice == Advice::none) {
     sentences = {failure_text(*evaluation.experiment)};
@@ -204,7 +207,6 @@ std::string verdict_text(const Evaluation& evaluation, double min_gain) {
         "independent copies.",
         evaluation.experiment->hotspot->dependence)};
   } else if (verdict.advice == Advice::inconclusive) {
-    const bool disturbed = verdict.doubt != Doubt::no_live && verdict.doubt != Doubt::wide_interval;
     sentences = {"Inconclusive: " + doubt_text(evaluation, min_gain),
                  disturbed ? "" : gated_sentence(evaluation)};
   } else if (verdict.advice == Advice::stay_serial) {
@@ -220,6 +222,9 @@ std::string verdict_text(const Evaluation& evaluation, double min_gain) {
         serial_share_text(evaluation), gated_sentence(evaluation)};
   } else {
     sentences = change_sentences(evaluation);
+  }
+  if (verdict.advice != Advice::none && verdict.advice != Advice::dependent && !disturbed) {
+    std::ranges::move(rival_sentences(evaluation, min_gain), std::back_inserter(sentences));
   }
   std::erase(sentences, "");
   return fmt::format("{}", fmt::join(sentences, " "));

@@ -1,4 +1,5 @@
 tailwave_library(tailwave_runner
+  blocks.cpp
   disturbance.cu
   environment.cpp
   gate.cu

@@ -17,9 +17,9 @@ OwnedGraph capture_graph(cudaStream_t origin, const std::function<void()>& enque
   return OwnedGraph(graph);
 }
 
-OwnedGraphExec instantiate(const OwnedGraph& graph) {
+OwnedGraphExec instantiate(const OwnedGraph& graph, unsigned flags) {
   cudaGraphExec_t executable = nullptr;
-  check(cudaGraphInstantiate(&executable, graph.get()));
+  check(cudaGraphInstantiate(&executable, graph.get(), flags));
   return OwnedGraphExec(executable);
 }
 

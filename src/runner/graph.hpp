@@ -10,6 +10,6 @@ namespace tailwave {
 /// streams are left fit for use.
 OwnedGraph capture_graph(cudaStream_t origin, const std::function<void()>& enqueue);
 
-OwnedGraphExec instantiate(const OwnedGraph& graph);
+OwnedGraphExec instantiate(const OwnedGraph& graph, unsigned flags = 0);
 
 }  // namespace tailwave

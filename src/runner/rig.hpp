@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 
 #include "runner/disturbance.hpp"
 #include "runner/gate.hpp"
@@ -21,7 +22,14 @@ struct Rig {
     check(cudaMemsetAsync(cache_filler.data(), 0, cache_filler.bytes(), streams.origin()));
   }
 
+  Streams& streams_of(Priority priority) {
+    return priority == Priority::equal
+               ? streams
+               : ranked_streams.try_emplace(priority, streams.size(), priority).first->second;
+  }
+
   Streams streams;
+  std::map<Priority, Streams> ranked_streams;
   Gate gate;
   DisturbanceProbe disturbance;
   DeviceArray<std::byte> cache_filler;

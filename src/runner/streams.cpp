@@ -4,9 +4,14 @@
 
 namespace tailwave {
 
-Streams::Streams(int count) {
+Streams::Streams(int count, Priority priority) {
+  // A lower number is more urgent, and the runtime clamps one that is out of range.
+  int least = 0;
+  int greatest = 0;
+  check(cudaDeviceGetStreamPriorityRange(&least, &greatest));
   for (int i = 0; i < count; ++i) {
-    streams_.push_back(make_stream());
+    const int level = priority == Priority::falling ? greatest + i : least - i;
+    streams_.push_back(make_stream(priority == Priority::equal ? 0 : level));
     events_.push_back(make_event());
   }
 }

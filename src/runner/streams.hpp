@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "tailwave/cuda.hpp"
+#include "tailwave/plan.hpp"
 #include "tailwave/trace.hpp"
 
 namespace tailwave {
@@ -11,8 +12,10 @@ namespace tailwave {
 /// streams need only K hardware queues.
 class Streams {
  public:
-  explicit Streams(int count);
+  /// Priorities go one level a stream, until the GPU has no more.
+  explicit Streams(int count, Priority priority = Priority::equal);
 
+  int size() const { return static_cast<int>(streams_.size()); }
   cudaStream_t origin() const { return at(0); }
   cudaStream_t at(int index) const { return streams_[index].get(); }
 

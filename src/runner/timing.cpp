@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "runner/blocks.hpp"
+#include "runner/remedies.hpp"
 #include "runner/sampler.hpp"
 #include "runner/trial.hpp"
 
@@ -77,18 +79,27 @@ void verify(Rig& rig, Workload& workload, Trial& trial, Row& row) {
   }
 }
 
-std::vector<Contender> enter(Rig& rig, Workload& workload, Experiment& experiment) {
+std::string obstacle(Remedies& remedies, const Schedule& schedule) {
+  try {
+    return remedies.with(schedule.remedy).obstacle(schedule.launch);
+  } catch (const DoesNotFit& error) {
+    return error.what();
+  }
+}
+
+std::vector<Contender> enter(Rig& rig, Remedies& remedies, Experiment& experiment) {
   const Plan& plan = experiment.plan;
-  experiment.task_ns = time_tasks(rig, workload, plan.tasks);
+  experiment.task_ns = time_tasks(rig, remedies.with(Remedy::none), plan.tasks);
   experiment.rows.assign(plan.schedules.size(), {});
   std::vector<Contender> contenders;
   for (std::size_t i = 0; i < plan.schedules.size(); ++i) {
     Row& row = experiment.rows[i];
     row.schedule = plan.schedules[i];
-    if (const std::string why = workload.obstacle(row.schedule.launch); !why.empty()) {
+    if (const std::string why = obstacle(remedies, row.schedule); !why.empty()) {
       reject(row, Status::unavailable, why);
       continue;
     }
+    Workload& workload = remedies.with(row.schedule.remedy);
     Trial trial(rig, workload, experiment, row.schedule);
     row.stream_of_task = trial.stream_of_task();
     set_up(trial, row);
@@ -140,7 +151,8 @@ void sample(std::vector<Contender>& contenders, const Plan& plan) {
 }  // namespace
 
 void time_schedules(Rig& rig, Workload& workload, Experiment& experiment) {
-  std::vector<Contender> contenders = enter(rig, workload, experiment);
+  Remedies remedies(workload);
+  std::vector<Contender> contenders = enter(rig, remedies, experiment);
   align_gates(contenders);
   for (int task = 0; task < experiment.plan.tasks; ++task) {
     experiment.scratch_bytes.push_back(workload.scratch_bytes(task));
@@ -151,6 +163,9 @@ void time_schedules(Rig& rig, Workload& workload, Experiment& experiment) {
   sample(contenders, experiment.plan);
   experiment.foreign_share =
       std::min(foreign_before, rig.disturbance.foreign_share(rig.streams.origin()));
+  if (experiment.plan.trace) {
+    record_blocks(rig, workload, experiment);
+  }
 }
 
 }  // namespace tailwave

@@ -6,6 +6,7 @@
 #include "analysis/overlap.hpp"
 #include "analysis/statistics.hpp"
 #include "cupti/recorder.hpp"
+#include "runner/remedies.hpp"
 #include "runner/repetitions.hpp"
 #include "runner/trial.hpp"
 
@@ -92,9 +93,10 @@ void trace_row(Rig& rig, Workload& workload, const Device& device, const Experim
 }  // namespace
 
 void trace_schedules(Rig& rig, Workload& workload, const Device& device, Experiment& experiment) {
+  Remedies remedies(workload);
   for (Row& row : experiment.rows) {
     if (row.ok() && row.schedule.launch != Launch::as_written) {
-      trace_row(rig, workload, device, experiment, row);
+      trace_row(rig, remedies.with(row.schedule.remedy), device, experiment, row);
     }
   }
 }

@@ -21,13 +21,17 @@ constexpr Ns primed_below_ns = 2'000'000;
 
 Trial::Trial(Rig& rig, Workload& workload, const Experiment& experiment, const Schedule& schedule)
     : rig_(&rig),
+      streams_(&rig.streams_of(schedule.priority)),
       workload_(&workload),
       launch_(schedule.launch),
       cache_(experiment.plan.cache),
       per_gate_(experiment.plan.iterations),
       short_(std::reduce(experiment.task_ns.begin(), experiment.task_ns.end()) < primed_below_ns) {
-  const Assignment assignment = assign_tasks(experiment.task_ns, schedule.streams);
+  Assignment assignment = assign_tasks(experiment.task_ns, schedule.streams);
   stream_of_task_ = assignment.stream_of_task;
+  if (schedule.remedy != Remedy::none) {
+    assignment.issue_order = {0};
+  }
   // Breadth order takes one step from each stream in turn. A stream still finishes one task before
   // it starts the next, as tasks that share its scratch memory must.
   std::vector<std::pair<int, Step>> by_turn;
@@ -36,7 +40,7 @@ Trial::Trial(Rig& rig, Workload& workload, const Experiment& experiment, const S
     const int stream = assignment.stream_of_task[task];
     streams_used_ = std::max(streams_used_, stream + 1);
     for (int step = 0; step < workload.steps(task); ++step) {
-      by_turn.emplace_back(queued[stream]++, Step{task, step, rig.streams.at(stream)});
+      by_turn.emplace_back(queued[stream]++, Step{task, step, streams_->at(stream)});
     }
   }
   if (schedule.order == Order::breadth) {
@@ -52,7 +56,7 @@ Trial::Trial(Rig& rig, Workload& workload, const Experiment& experiment, const S
 
 void Trial::set_pace(const HostPace& pace) {
   paced_ = !pace.task_ns.empty();
-  cudaStream_t last = streams_used_ > 1 ? nullptr : rig_->streams.origin();
+  cudaStream_t last = streams_used_ > 1 ? nullptr : streams_->origin();
   for (Step& step : paced_ ? steps_ : std::span<Step>()) {
     step.host_ns = (pace.task_ns.at(step.task) / workload_->steps(step.task)) +
                    (std::exchange(last, step.stream) != step.stream ? pace.switch_ns : 0);
@@ -73,10 +77,10 @@ void Trial::enqueue_paced() {
 void Trial::enqueue(int iterations) {
   for (int i = 0; i < iterations; ++i) {
     if (graph_) {
-      check(cudaGraphLaunch(graph_.get(), rig_->streams.origin()));
+      check(cudaGraphLaunch(graph_.get(), streams_->origin()));
       continue;
     }
-    rig_->streams.fork(streams_used_);
+    streams_->fork(streams_used_);
     if (paced_) {
       enqueue_paced();
     } else {
@@ -84,23 +88,25 @@ void Trial::enqueue(int iterations) {
         workload_->enqueue(step.task, step.step, step.stream);
       }
     }
-    rig_->streams.join(streams_used_);
+    streams_->join(streams_used_);
   }
   check(cudaGetLastError());
 }
 
 Ns Trial::build_graph() {
   return wall_ns([&] {
-    graph_ = instantiate(capture_graph(rig_->streams.origin(), [&] { enqueue(1); }));
-    check(cudaGraphUpload(graph_.get(), rig_->streams.origin()));
-    rig_->streams.synchronize();
+    // Without the flag, all kernels get the priority of the stream that launches the graph.
+    graph_ = instantiate(capture_graph(streams_->origin(), [&] { enqueue(1); }),
+                         streams_ == &rig_->streams ? 0 : cudaGraphInstantiateFlagUseNodePriority);
+    check(cudaGraphUpload(graph_.get(), streams_->origin()));
+    streams_->synchronize();
   });
 }
 
 void Trial::warm_up() {
   prepare();
   enqueue_ns_ = wall_ns([&] { enqueue(1); });
-  rig_->streams.synchronize();
+  streams_->synchronize();
 }
 
 void Trial::prime() {
@@ -122,7 +128,7 @@ std::optional<Ns> Trial::time(int iterations) {
   if (launch_ != Launch::gated) {
     return wall_ns([&] {
       enqueue(iterations);
-      rig_->streams.synchronize();
+      streams_->synchronize();
     });
   }
   Ns total = 0;
@@ -139,7 +145,7 @@ std::optional<Ns> Trial::time(int iterations) {
 std::optional<Ns> Trial::time_gated(int iterations) {
   const Ns timeout_ns =
       std::clamp(10 * enqueue_ns_ * iterations, shortest_timeout_ns, longest_timeout_ns);
-  return rig_->gate.time(rig_->streams.origin(), timeout_ns, [&] { enqueue(iterations); });
+  return rig_->gate.time(streams_->origin(), timeout_ns, [&] { enqueue(iterations); });
 }
 
 bool Trial::fit_gate() {

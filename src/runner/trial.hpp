@@ -12,7 +12,8 @@ namespace tailwave {
 /// A workload on one schedule, ready to be run again and again.
 class Trial {
  public:
-  /// The experiment's task lengths decide which stream each task gets.
+  /// The experiment's task lengths decide which stream each task gets. For a schedule with a
+  /// remedy, `workload` is what Workload::remedy() made.
   Trial(Rig& rig, Workload& workload, const Experiment& experiment, const Schedule& schedule);
 
   /// Builds the graph and returns how long that took. Throws if the work cannot be captured.
@@ -54,6 +55,7 @@ class Trial {
   std::optional<Ns> time_gated(int iterations);
 
   Rig* rig_;
+  Streams* streams_;
   Workload* workload_;
   Launch launch_;
   Cache cache_;

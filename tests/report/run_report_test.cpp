@@ -6,6 +6,7 @@
 #include "support/csv_rows.hpp"
 #include "support/made_up_run.hpp"
 #include "support/program.hpp"
+#include "support/rendered.hpp"
 
 namespace tailwave::testing {
 namespace {
@@ -13,11 +14,6 @@ namespace {
 using ::testing::HasSubstr;
 using ::testing::Not;
 using ::testing::StartsWith;
-
-std::string file(const Report& report, std::string_view path) {
-  const auto found = std::ranges::find(report.files, path, &File::path);
-  return found != report.files.end() ? found->content : "missing";
-}
 
 std::string reason(const tailwave::Run& run) {
   return parse_csv(file(render_run(run), "verdicts.csv")).at(0).at("reason");

@@ -1,0 +1,12 @@
+tailwave_library(tailwave_costs
+  bench.cpp
+  concurrency.cpp
+  copies.cpp
+  events.cpp
+  graphs.cpp
+  kernels.cu
+  launch.cpp
+  probes.cpp
+  scheduling.cpp
+  streams.cpp)
+target_link_libraries(tailwave_costs PUBLIC tailwave_runner)

@@ -1,0 +1,117 @@
+#include <cmath>
+
+#include "costs/kernels.hpp"
+#include "costs/probes.hpp"
+#include "runner/graph.hpp"
+#include "runner/streams.hpp"
+
+namespace tailwave {
+namespace {
+
+constexpr int fan_branches = 4;
+
+/// Small kernels, dealt out to streams between a fork and a join.
+struct Work {
+  Streams* streams = nullptr;
+  int nodes = 0;
+  int branches = 1;
+  Ns length_ns = 0;
+
+  void enqueue() const {
+    streams->fork(branches);
+    for (int node = 0; node < nodes; ++node) {
+      launch_small(streams->at(node % branches), length_ns);
+    }
+    streams->join(branches);
+  }
+
+  OwnedGraph capture() const {
+    return capture_graph(streams->origin(), [&] { enqueue(); });
+  }
+
+  void launch(const OwnedGraphExec& graph) const {
+    check(cudaGraphLaunch(graph.get(), streams->origin()));
+  }
+
+  Ns time_direct() const {
+    return wall_ns([&] {
+      enqueue();
+      streams->synchronize();
+    });
+  }
+
+  Ns time_launch(const OwnedGraphExec& graph) const {
+    return wall_ns([&] {
+      launch(graph);
+      streams->synchronize();
+    });
+  }
+};
+
+void time_stages(Bench& bench, const Work& work, const std::string& params) {
+  const OwnedGraph graph = work.capture();
+  const OwnedGraphExec launched = instantiate(graph);
+  const OwnedGraphExec updated = instantiate(graph);
+  work.time_launch(launched);
+  work.time_launch(updated);
+  bench.add("capture", params, [&] {
+    OwnedGraph captured;
+    return wall_ns([&] { captured = work.capture(); });
+  });
+  bench.add("instantiate", params, [&] {
+    OwnedGraphExec fresh;
+    return wall_ns([&] { fresh = instantiate(graph); });
+  });
+  Work changed = work;
+  bench.add("update", params, [&] {
+    changed.length_ns = 1 - changed.length_ns;
+    const OwnedGraph newer = changed.capture();
+    cudaGraphExecUpdateResultInfo result{};
+    return wall_ns([&] { check(cudaGraphExecUpdate(updated.get(), newer.get(), &result)); });
+  });
+  bench.add("first_launch", params, [&] { return work.time_launch(instantiate(graph)); });
+  bench.add("launch", params, [&] { return work.time_launch(launched); });
+  bench.add("launch_call", params, [&] {
+    const Ns time = wall_ns([&] { work.launch(launched); });
+    work.streams->synchronize();
+    return time;
+  });
+  bench.add("direct", params, [&] { return work.time_direct(); });
+  bench.sample(work.nodes < 1000 ? 1 : 2);
+}
+
+/// Kernels that last a multiple of what a launch call takes on this host.
+void time_gain(Bench& bench, Streams& streams) {
+  constexpr int nodes = 20;
+  bench.add("kernel_call", "", [&] {
+    const Ns time = ns_per_call(nodes, [&](int) { launch_small(streams.origin(), 0); });
+    streams.synchronize();
+    return time;
+  });
+  bench.sample();
+  const double call_ns = *bench.rows().back().value * microsecond;
+  for (const double multiple : {1.5, 5.0, 20.0, 50.0, 200.0}) {
+    const Work work{.streams = &streams, .nodes = nodes, .length_ns = std::llround(multiple * call_ns)};
+    const OwnedGraphExec graph = instantiate(work.capture());
+    work.time_launch(graph);
+    const std::string params = fmt::format("multiple={:g}", multiple);
+    bench.add("long_direct", params, [&] { return work.time_direct(); });
+    bench.add("long_launch", params, [&] { return work.time_launch(graph); });
+    bench.sample();
+  }
+}
+
+}  // namespace
+
+void probe_graphs(Bench& bench) {
+  Streams streams(fan_branches);
+  for (const int nodes : {1, 10, 100, 1000}) {
+    time_stages(bench, {&streams, nodes}, fmt::format("nodes={};shape=chain", nodes));
+    if (nodes > fan_branches) {
+      time_stages(bench, {&streams, nodes, fan_branches}, fmt::format("nodes={};shape=fan", nodes));
+    }
+  }
+  time_gain(bench, streams);
+}
+
+}  // namespace tailwave

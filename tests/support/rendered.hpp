@@ -1,0 +1,17 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+
+#include "report/run_report.hpp"
+#include "support/csv_rows.hpp"
+
+namespace tailwave::testing {
+
+inline std::string file(const Report& report, std::string_view path) {
+  const auto found = std::ranges::find(report.files, path, &File::path);
+  return found != report.files.end() ? found->content : "missing";
+}
+
+}  // namespace tailwave::testing
