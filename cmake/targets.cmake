@@ -18,7 +18,8 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 # An installed tailwave needs only the driver and the C library.
 add_link_options(-static-libstdc++ LINKER:--as-needed)
-set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib/tailwave")
+cmake_path(GET CUDA_cupti_LIBRARY PARENT_PATH cupti_folder)
+set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib/tailwave;$ORIGIN;${cupti_folder}")
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 # Otherwise CMake pads the path with empty entries, which stand for the current folder.
 set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)

@@ -25,16 +25,15 @@ void handle_with(void (*handler)(int)) {
   std::signal(SIGTERM, handler);
 }
 
-/// As exec would. A child takes a while to die with its CUDA context, and must not keep a killed
-/// parent's output folder locked meanwhile.
-void close_private_files(int except) {
+/// A child takes a while to die with its CUDA context, and must not keep a killed parent's output
+/// folder locked meanwhile. Other files may be a profiler's or a workload's, and stay open.
+void close_folders() {
   std::error_code ignored;
   const std::vector<std::filesystem::path> open_files(
       std::filesystem::directory_iterator("/proc/self/fd", ignored), {});
   for (const std::filesystem::path& file : open_files) {
-    const int descriptor = std::stoi(file.filename());
-    if (descriptor != except && fcntl(descriptor, F_GETFD) == FD_CLOEXEC) {
-      close(descriptor);
+    if (is_directory(file, ignored)) {
+      close(std::stoi(file.filename()));
     }
   }
 }
@@ -65,7 +64,7 @@ Child::Child(const std::function<void(int)>& work) {
     // Ctrl-C reaches the whole group. The parent decides what it means.
     handle_with(SIG_IGN);
     close(ends[0]);
-    close_private_files(ends[1]);
+    close_folders();
     [&]() noexcept { work(ends[1]); }();
     std::fflush(nullptr);
     _exit(0);

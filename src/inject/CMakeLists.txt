@@ -11,7 +11,6 @@ function(tailwave_injection name)
   target_link_libraries(${name} PRIVATE tailwave_inject tailwave_warnings)
   target_link_options(${name} PRIVATE "LINKER:--version-script=${exports},-z,nodelete")
   set_property(TARGET ${name} APPEND PROPERTY LINK_DEPENDS "${exports}")
-  set_property(TARGET ${name} PROPERTY INSTALL_RPATH "$ORIGIN")
   set_property(GLOBAL APPEND PROPERTY TAILWAVE_INJECTIONS ${name})
 endfunction()
 

@@ -215,7 +215,7 @@ std::string verdict_text(const Evaluation& evaluation, double min_gain) {
     const double over_serial = *evaluation.of(*best.row).speedup_vs_serial_live;
     sentences = {
         fmt::format(
-            "Stay serial: neither streams nor a graph gain {:g}%. The best option, {}, gives {}.",
+            "Stay serial: no option that was measured gains {:g}%. The best option, {}, gives {}.",
             min_gain * 100, option_text(*best.row),
             over_serial < best.speedup.value ? format_speedup(over_serial)
                                              : interval_text(best.speedup)),

@@ -70,7 +70,7 @@ TEST(RunReport, PutsTheVerdictInWords) {
               HasSubstr("Without a graph, 4 streams give 1.56x (1.55–1.56). Building the "
                         "graph has paid after 25 launches."));
   run.min_gain = 0.9;
-  EXPECT_THAT(reason(run), StartsWith("Stay serial: neither streams nor a graph gain 90%."));
+  EXPECT_THAT(reason(run), StartsWith("Stay serial: no option that was measured gains 90%."));
 }
 
 TEST(RunReport, PrintsNoPercentageBesideANegativePart) {
@@ -111,10 +111,19 @@ class RecordedSuite : public ::testing::Test {
   const Report report = render_run(read_run(folder));
 };
 
-TEST_F(RecordedSuite, IsWhatTheCodeRendersToday) {
-  for (const File& each : report.files) {
-    EXPECT_TRUE(each.content == read_file(folder + each.path)) << each.path;
+TEST(StoredReports, AreWhatTheCodeRendersToday) {
+  int runs = 0;
+  for (const auto& entry :
+       std::filesystem::recursive_directory_iterator(TAILWAVE_SOURCE_DIR "/reports")) {
+    const std::filesystem::path folder = entry.path().parent_path();
+    if (entry.path().filename() == "results.csv") {
+      ++runs;
+      for (const File& each : render_run(read_run(folder)).files) {
+        EXPECT_TRUE(each.content == read_file(folder / each.path)) << folder / each.path;
+      }
+    }
   }
+  EXPECT_GT(runs, 3);
 }
 
 TEST_F(RecordedSuite, HasGainsThatAddUpAndMatchTheKnownAnswers) {
