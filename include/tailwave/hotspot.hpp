@@ -22,8 +22,7 @@ struct CapturedTask {
 
 enum class Independence : std::uint8_t { unchecked, independent, dependent };
 template <>
-inline constexpr auto enum_names<Independence> =
-    std::to_array<std::string_view>({"unchecked", "independent", "dependent"});
+inline constexpr auto enum_names<Independence> = spellings("unchecked", "independent", "dependent");
 
 /// What a replay knows about the program that its tasks were captured from.
 struct Hotspot {

@@ -18,22 +18,25 @@ enum class Remedy : std::uint8_t { none, batched, pdl };
 /// How priority goes from the first stream, which gets the longest task, to the last.
 enum class Priority : std::uint8_t { equal, falling, rising };
 
+/// CUDA 12.4's nvcc cannot evaluate std::to_array on string views.
+template <class... Names>
+constexpr std::array<std::string_view, sizeof...(Names)> spellings(Names... names) {
+  return {names...};
+}
+
 /// The spelling of each value in options and files, in the enumeration's order.
 template <class Enum>
 inline constexpr auto enum_names = nullptr;
 template <>
-inline constexpr auto enum_names<Launch> =
-    std::to_array<std::string_view>({"live", "gated", "graph", "as-written"});
+inline constexpr auto enum_names<Launch> = spellings("live", "gated", "graph", "as-written");
 template <>
-inline constexpr auto enum_names<Order> = std::to_array<std::string_view>({"depth", "breadth"});
+inline constexpr auto enum_names<Order> = spellings("depth", "breadth");
 template <>
-inline constexpr auto enum_names<Cache> = std::to_array<std::string_view>({"warm", "flushed"});
+inline constexpr auto enum_names<Cache> = spellings("warm", "flushed");
 template <>
-inline constexpr auto enum_names<Remedy> =
-    std::to_array<std::string_view>({"none", "batched", "pdl"});
+inline constexpr auto enum_names<Remedy> = spellings("none", "batched", "pdl");
 template <>
-inline constexpr auto enum_names<Priority> =
-    std::to_array<std::string_view>({"equal", "falling", "rising"});
+inline constexpr auto enum_names<Priority> = spellings("equal", "falling", "rising");
 
 template <class Enum>
 constexpr std::string_view name_of(Enum value) {

@@ -19,7 +19,7 @@ namespace tailwave {
 enum class Status : std::uint8_t { ok, unavailable, does_not_fit, wrong, failed };
 template <>
 inline constexpr auto enum_names<Status> =
-    std::to_array<std::string_view>({"ok", "unavailable", "does-not-fit", "wrong", "failed"});
+    spellings("ok", "unavailable", "does-not-fit", "wrong", "failed");
 
 /// What was measured of one schedule. Times cover all of a sample's iterations.
 struct Row {
