@@ -22,8 +22,8 @@ const std::vector<SuiteEntry>& default_suite() {
       {"spin", {"waves=0.1"}, 8},
       {"fma", {"waves=0.25,0.5,1,1.1"}},
       {"triad", {"n=100k,1M,10M"}, 8},
-      {"chain", {}, 8},
-      {"pipeline", {"memory=pinned,pageable"}, 8},
+      {"chain", {"kernels=10"}, 8},
+      {"pipeline", {"n=250k", "memory=pinned,pageable"}},
   };
   return suite;
 }

@@ -100,15 +100,19 @@ Verdict judge(const Experiment& experiment, const Environment& environment, doub
   const Row& baseline = as_written != nullptr ? *as_written : serial;
   const std::vector<const Row*> options = options_by_effort(experiment);
 
-  Verdict verdict{.choice = {&serial}, .choice_without_graph = {&serial}};
+  Verdict verdict{.choice = {&serial}, .best_without_graph = {&serial}};
   for (const Row* row : options) {
     const Option option{row, gain_over(baseline, *row)};
-    if (gain_over(*verdict.choice.row, *row).low >= threshold && option.speedup.low >= threshold) {
+    const auto gains_over = [&](const Row& other) {
+      return gain_over(other, *row).low >= threshold && option.speedup.low >= threshold;
+    };
+    if (row->schedule.launch != Launch::graph && gains_over(serial) &&
+        option.speedup.value > verdict.best_without_graph.speedup.value) {
+      verdict.best_without_graph = option;
+    }
+    if (gains_over(*verdict.choice.row)) {
       verdict.choice = option;
       verdict.best_other.reset();
-      if (row->schedule.launch != Launch::graph) {
-        verdict.choice_without_graph = option;
-      }
     } else if (!verdict.best_other || option.speedup.value > verdict.best_other->speedup.value) {
       verdict.best_other = option;
     }
@@ -136,10 +140,14 @@ std::optional<double> kernel_time_ratio(const Experiment& experiment) {
   return std::nullopt;
 }
 
-std::int64_t graph_payback_launches(const Experiment& experiment, const Verdict& verdict) {
-  const double saved_ns = (median(verdict.choice_without_graph.row->samples).value -
+std::optional<std::int64_t> graph_payback_launches(const Experiment& experiment,
+                                                   const Verdict& verdict) {
+  const double saved_ns = (median(verdict.best_without_graph.row->samples).value -
                            median(verdict.choice.row->samples).value) /
                           experiment.plan.iterations;
+  if (saved_ns <= 0) {
+    return std::nullopt;
+  }
   return std::llround(
       std::ceil(static_cast<double>(verdict.choice.row->graph_build_ns) / saved_ns));
 }

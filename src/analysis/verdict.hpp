@@ -49,8 +49,8 @@ struct Option {
 struct Verdict {
   Advice advice = Advice::none;
   Doubt doubt = Doubt::none;
-  Option choice;  ///< Serial `live` when nothing displaced it. No row without that.
-  Option choice_without_graph;
+  Option choice;              ///< Serial `live` when nothing displaced it. No row without that.
+  Option best_without_graph;  ///< The fastest that gains enough over serial, or else serial.
   std::optional<Option> best_other;  ///< The fastest option that takes more effort than the choice.
 };
 
@@ -63,6 +63,8 @@ Verdict judge(const Experiment& experiment, const Environment& environment, doub
 std::optional<double> kernel_time_ratio(const Experiment& experiment);
 
 /// After how many launches a graph verdict has earned back the time to build the graph.
-std::int64_t graph_payback_launches(const Experiment& experiment, const Verdict& verdict);
+/// Never, if more streams are as fast without it.
+std::optional<std::int64_t> graph_payback_launches(const Experiment& experiment,
+                                                   const Verdict& verdict);
 
 }  // namespace tailwave

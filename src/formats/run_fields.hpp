@@ -135,7 +135,7 @@ void fields(Is<BlockTrace> auto& v, auto&& field) {
   field("spans", v.spans);
 }
 
-/// Its records are stored at the end of the file.
+/// Its records and blocks are stored at the end of the file.
 void fields(Is<Row> auto& v, auto&& field) {
   fields(v.schedule, field);
   field("status", v.status);
@@ -147,7 +147,6 @@ void fields(Is<Row> auto& v, auto&& field) {
   field("traced_iterations", v.traced_iterations);
   field("no_records", v.no_records);
   field("samples_ns", v.samples);
-  field("blocks", v.blocks);
 }
 
 void fields(Is<Cost> auto& v, auto&& field) {

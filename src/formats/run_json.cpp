@@ -65,8 +65,33 @@ void check_row(const Row& row, const Experiment& experiment) {
   }
 }
 
+/// One entry for each row of each experiment.
+template <class T>
+void write_of_rows(JsonWriter& json, const char* key, const Run& run, T Row::* part) {
+  json.member(key, [&] {
+    json.array([&] {
+      for (const Experiment& experiment : run.experiments) {
+        for (const Row& row : experiment.rows) {
+          json.write(row.*part);
+        }
+      }
+    });
+  });
+}
+
+template <class T>
+void read_of_rows(const rapidjson::Value& list, const char* key, Run& run, T Row::* part) {
+  rapidjson::SizeType next = 0;
+  for (Experiment& experiment : run.experiments) {
+    for (Row& row : experiment.rows) {
+      require(list.IsArray() && next < list.Size(), key, "has fewer entries than there are rows");
+      json::read(list[next++], key, row.*part);
+    }
+  }
+}
+
 /// Restores what the file does not repeat, and checks what the analysis relies on.
-void complete(Run& run, std::vector<std::optional<Trace>> records, RunDetail detail) {
+void complete(Run& run) {
   const Part part = run.part.value_or(Part());
   require(part.shard >= 1 && part.shard <= part.shards && part.shards <= most_shards &&
               part.repeat >= 1,
@@ -76,15 +101,10 @@ void complete(Run& run, std::vector<std::optional<Trace>> records, RunDetail det
                 each.kernel_sum_ns >= each.busy_ns,
             "traced", "has impossible times");
   }
-  auto next = records.begin();
   for (Experiment& experiment : run.experiments) {
     require(experiment.plan.tasks >= 1, "tasks", "is not positive");
     require(experiment.plan.iterations >= 1, "iterations", "is not positive");
     for (Row& row : experiment.rows) {
-      if (detail == RunDetail::records) {
-        require(next != records.end(), "records", "has fewer entries than there are rows");
-        row.records = std::move(*next++);
-      }
       if (row.records) {
         row.records->devices = {run.environment.device};
       }
@@ -118,15 +138,8 @@ std::string to_json(const Run& run) {
     json.member("version", run_format_version);
     fields(run, [&](const char* key, const auto& part) { json.member(key, part); });
     // Last, because they are most of the file, and a reader of times alone can stop before them.
-    json.member("records", [&] {
-      json.array([&] {
-        for (const Experiment& experiment : run.experiments) {
-          for (const Row& row : experiment.rows) {
-            json.write(row.records);
-          }
-        }
-      });
-    });
+    write_of_rows(json, "records", run, &Row::records);
+    write_of_rows(json, "blocks", run, &Row::blocks);
   });
   return json.line();
 }
@@ -152,12 +165,14 @@ Run parse_run(std::string_view text, RunDetail detail) {
   }
   try {
     Run run;
-    std::vector<std::optional<Trace>> records;
     json::read(document, "run", run);
     if (detail == RunDetail::records) {
-      json::read(json::member(document, "records"), "records", records);
+      read_of_rows(json::member(document, "records"), "records", run, &Row::records);
+      if (document.HasMember("blocks")) {
+        read_of_rows(document["blocks"], "blocks", run, &Row::blocks);
+      }
     }
-    complete(run, std::move(records), detail);
+    complete(run);
     return run;
   } catch (const InputError& error) {
     throw InputError(fmt::format("it is damaged: {}", error.what()));

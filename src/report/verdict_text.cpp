@@ -44,14 +44,16 @@ std::string split_text(const GainSplit& split) {
 
 std::string payback_text(const Evaluation& evaluation) {
   const Verdict& verdict = evaluation.verdict;
-  const Option& plain = verdict.choice_without_graph;
-  const std::int64_t launches = graph_payback_launches(*evaluation.experiment, verdict);
+  const Option& plain = verdict.best_without_graph;
+  const auto launches = graph_payback_launches(*evaluation.experiment, verdict);
   return fmt::format(
-      "Without a graph, {}. Building the graph has paid after {} {}.",
+      "Without a graph, {}. {}.",
       plain.row->schedule.streams > 1
           ? fmt::format("{} give {}", option_text(*plain.row), interval_text(plain.speedup))
           : "stay serial",
-      launches, launches == 1 ? "launch" : "launches");
+      launches ? fmt::format("Building the graph has paid after {} launch{}", *launches,
+                             *launches == 1 ? "" : "es")
+               : "That is as fast");
 }
 
 /// A replay leaves out the program's waits and allocations, and that alone can be a gain.

@@ -129,6 +129,14 @@ TEST(ReplayVerdict, NeedsAFaithfulReplayOfIndependentTasks) {
   EXPECT_EQ(judged(experiment).advice, Advice::dependent);
 }
 
+TEST(Verdict, OfAGraphNamesTheFastestOptionWithoutOne) {
+  const Experiment experiment = against_serial(
+      {made_up_row(live, 2, 86), made_up_row(live, 4, 83), made_up_row(graph, 2, 81)});
+  const Verdict verdict = judge(experiment, {}, 0.05);
+  EXPECT_EQ(verdict.advice, Advice::streams_graph);
+  EXPECT_EQ(verdict.best_without_graph.row->schedule.streams, 4);
+}
+
 RC_GTEST_PROP(Verdict, NeverAdvisesAChangeThatGainsTooLittle, ()) {
   std::vector<Row> rows;
   for (const Schedule schedule : {Schedule{live, 2}, {live, 4}, {graph, 1}, {graph, 4}}) {

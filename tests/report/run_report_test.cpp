@@ -149,7 +149,7 @@ TEST_F(RecordedSuite, ExplainsThrustAndPageableCopies) {
   };
   EXPECT_THAT(first_finding("## thrust-sort n=1M policy=default"),
               ::testing::AnyOf(StartsWith("allocation"), StartsWith("host-sync")));
-  EXPECT_THAT(first_finding("## pipeline n=1M memory=pageable"), StartsWith("pageable-copy"));
+  EXPECT_THAT(first_finding("## pipeline n=250k memory=pageable"), StartsWith("pageable-copy"));
 }
 
 }  // namespace
