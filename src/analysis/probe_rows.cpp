@@ -21,7 +21,8 @@ ProbeRows::ProbeRows(std::span<const Cost> costs, std::string_view probe) {
   }
 }
 
-std::vector<const Cost*> ProbeRows::select(std::string_view measure, std::string_view params) const {
+std::vector<const Cost*> ProbeRows::select(std::string_view measure,
+                                           std::string_view params) const {
   const Arguments wanted = parse_params(params);
   std::vector<const Cost*> found;
   std::ranges::copy_if(rows_, std::back_inserter(found), [&](const Cost* row) {

@@ -16,6 +16,7 @@ std::vector<ProbePart> choose_probes(std::span<const std::string> names);
 
 /// Measures each part in a child process, and adds its rows to `run`. A part that crashes leaves a
 /// row that says so. An Interruption keeps what is finished, and sets `run.stopped`.
-void measure_costs(std::span<const ProbePart> parts, const Sampling& sampling, int device, Run& run);
+void measure_costs(std::span<const ProbePart> parts, const Sampling& sampling, int device,
+                   Run& run);
 
 }  // namespace tailwave

@@ -72,8 +72,8 @@ void Bench::spread(std::string_view measure, std::string_view params, std::vecto
     note(fmt::format("{}_{}", measure, suffix), params, ns * to_us, "us");
   };
   std::ranges::sort(samples);
-  note_time("mean", std::reduce(samples.begin(), samples.end(), 0.0) /
-                        static_cast<double>(samples.size()));
+  note_time("mean",
+            std::reduce(samples.begin(), samples.end(), 0.0) / static_cast<double>(samples.size()));
   if (samples.size() >= 100) {
     note_time("p99", static_cast<double>(samples[((samples.size() * 99) - 1) / 100]));
   }

@@ -82,7 +82,8 @@ void count_beside_default(Bench& bench, StampedKernels& kernels) {
   for (const bool blocking : {true, false}) {
     const auto make = [&] {
       cudaStream_t stream = nullptr;
-      check(cudaStreamCreateWithFlags(&stream, blocking ? cudaStreamDefault : cudaStreamNonBlocking));
+      check(
+          cudaStreamCreateWithFlags(&stream, blocking ? cudaStreamDefault : cudaStreamNonBlocking));
       return OwnedStream(stream);
     };
     const OwnedStream before = make();

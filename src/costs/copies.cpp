@@ -13,7 +13,8 @@ constexpr int most_pieces = 100;
 void time_pieces(Bench& bench, const Streams& streams, std::size_t bytes) {
   const Transfers transfers(bytes, most_pieces);
   const std::vector<std::byte> pageable(bytes * most_pieces);
-  for (const auto& [memory, source] : {std::pair("pinned", transfers.pinned()), std::pair("pageable", pageable.data())}) {
+  for (const auto& [memory, source] :
+       {std::pair("pinned", transfers.pinned()), std::pair("pageable", pageable.data())}) {
     const auto time = [&, host = source](int pieces, int stream_count) {
       return time_to_idle([&] {
         for (int piece = 0; piece < pieces; ++piece) {
@@ -44,7 +45,8 @@ void time_pairs(Bench& bench, const Streams& streams) {
         });
       };
     };
-    bench.add(measure, "with=download", beside_upload([&, second] { transfers.download(1, second); }));
+    bench.add(measure, "with=download",
+              beside_upload([&, second] { transfers.download(1, second); }));
     bench.add(measure, "with=kernel", beside_upload([=] { launch_filling(second, kernel_ns); }));
   }
   bench.sample();

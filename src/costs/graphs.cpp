@@ -91,7 +91,8 @@ void time_gain(Bench& bench, Streams& streams) {
   bench.sample();
   const double call_ns = *bench.rows().back().value * microsecond;
   for (const double multiple : {1.5, 5.0, 20.0, 50.0, 200.0}) {
-    const Work work{.streams = &streams, .nodes = nodes, .length_ns = std::llround(multiple * call_ns)};
+    const Work work{
+        .streams = &streams, .nodes = nodes, .length_ns = std::llround(multiple * call_ns)};
     const OwnedGraphExec graph = instantiate(work.capture());
     work.time_launch(graph);
     const std::string params = fmt::format("multiple={:g}", multiple);

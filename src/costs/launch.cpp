@@ -27,8 +27,8 @@ void add_host_times(Bench& bench, cudaStream_t stream, volatile int* started) {
     const Ns start = now_ns();
     launch_signal(stream, started);
     // A driver that batches launches sends this one only when it is asked about it.
-    while (*started == 0 &&
-           (now_ns() - start < 1000 * microsecond || cudaStreamQuery(stream) == cudaErrorNotReady)) {
+    while (*started == 0 && (now_ns() - start < 1000 * microsecond ||
+                             cudaStreamQuery(stream) == cudaErrorNotReady)) {
     }
     const Ns time = now_ns() - start;
     wait_for(stream);

@@ -29,8 +29,9 @@ class Transfers {
   }
 
   void download(int slot, cudaStream_t stream) const {
-    check(cudaMemcpyAsync(host_.data() + (slot * slot_bytes_), device_.data() + (slot * slot_bytes_),
-                          slot_bytes_, cudaMemcpyDeviceToHost, stream));
+    check(cudaMemcpyAsync(host_.data() + (slot * slot_bytes_),
+                          device_.data() + (slot * slot_bytes_), slot_bytes_,
+                          cudaMemcpyDeviceToHost, stream));
   }
 
   /// What one upload takes. A kernel of this length has the most to gain from overlapping it.

@@ -24,7 +24,8 @@ Table costs_table(const Run& run) {
        {"unit", "", text, &Cost::unit},
        {"ci_low", "", number, &Cost::low},
        {"ci_high", "", number, &Cost::high},
-       {"samples", "", number, [](const Cost& row) { return row.samples.empty() ? Cell() : Cell(row.samples.size()); }},
+       {"samples", "", number,
+        [](const Cost& row) { return row.samples.empty() ? Cell() : Cell(row.samples.size()); }},
        {"status", "", text, [](const Cost& row) { return row.value ? "ok" : row.reason; }},
        {"run_id", "", text, [&](const Cost&) { return run.id; }},
        {"gpu", "", text, [&](const Cost&) { return run.environment.device.name; }}});
@@ -33,7 +34,8 @@ Table costs_table(const Run& run) {
 std::string answer(const Question& question, const ProbeRows& rows) {
   for (const Cost* row : rows.select("foreign_share")) {
     if (*row->value > tolerated_foreign_share) {
-      return fmt::format("No answer: other processes took {} of the GPU's time.", format_share(*row->value));
+      return fmt::format("No answer: other processes took {} of the GPU's time.",
+                         format_share(*row->value));
     }
   }
   try {
@@ -51,7 +53,8 @@ void add_topic(const Topic& topic, const ProbeRows& rows, Markdown& page, Report
     const std::string sentence = answer(question, rows);
     page.paragraph(question.text, sentence);
     report.terminal += wrapped(question.text, 2) + wrapped(sentence, 4);
-    if (const Chart chart = question.plot ? to_chart(*question.plot, rows) : Chart(); !chart.series.empty()) {
+    if (const Chart chart = question.plot ? to_chart(*question.plot, rows) : Chart();
+        !chart.series.empty()) {
       const std::string path = fmt::format("plots/{}-{}.svg", topic.probe, ++plots);
       report.files.push_back({path, to_svg(chart)});
       page.image(chart.title, path);
@@ -70,9 +73,10 @@ Report render_costs(const Run& run) {
   if (!run.stopped.empty()) {
     page.paragraph(stopped_text(run));
   }
-  page.paragraph(origin_sentence(run) +
-                 " Times are medians. costs.csv has every figure with its 95% interval, under the "
-                 "names in the plots. Faster and slower mean that the whole interval is 5% or more away.");
+  page.paragraph(
+      origin_sentence(run) +
+      " Times are medians. costs.csv has every figure with its 95% interval, under the "
+      "names in the plots. Faster and slower mean that the whole interval is 5% or more away.");
   for (const Topic& topic : {streams_topic(), events_topic(), launch_topic(), graphs_topic(),
                              copies_topic(), scheduling_topic(), concurrency_topic()}) {
     if (const ProbeRows rows(run.costs, topic.probe); !rows.empty()) {

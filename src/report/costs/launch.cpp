@@ -29,33 +29,36 @@ std::string gap(const ProbeRows& rows) {
   const double call = rows.at("call_in_burst").value;
   const double between = rows.at("gap").value;
   return fmt::format("Queued kernels follow each other after {}, so {}.", with_tail(rows, "gap"),
-                     call > between
-                         ? fmt::format("the host cannot keep up with kernels under {}", time_text(call - between))
-                         : "the host keeps up with the shortest kernels");
+                     call > between ? fmt::format("the host cannot keep up with kernels under {}",
+                                                  time_text(call - between))
+                                    : "the host keeps up with the shortest kernels");
 }
 
 std::string depth(const ProbeRows& rows) {
-  return rows.has("limit")
-             ? fmt::format("A launch blocks once {:.0f} are waiting on its stream.", rows.at("limit").value)
-             : fmt::format("No launch blocked with up to {:.0f} waiting.", rows.at("most_tried").value);
+  return rows.has("limit") ? fmt::format("A launch blocks once {:.0f} are waiting on its stream.",
+                                         rows.at("limit").value)
+                           : fmt::format("No launch blocked with up to {:.0f} waiting.",
+                                         rows.at("most_tried").value);
 }
 
 }  // namespace
 
 Topic launch_topic() {
-  return {"launch",
-          {{"What does a launch cost the host?", host_cost,
-            Plot{"Six things that are called the cost of a launch",
-                 {"call", "call_in_burst", "call_to_start", "call_and_synchronize", "between_events", "gap"}}},
-           {"How long until the kernel starts?", latency},
-           {"How long is the gap between kernels?", gap},
-           {"When do launches block?", depth}},
-          "All of these are real, and they measure different things. call is the host's clock around "
-          "the launch of an empty kernel, and call_in_burst the mean of 32 in a row. call_to_start "
-          "ends when the host sees a flag that the kernel sets in pinned memory, so it includes that "
-          "write. gap is from one kernel's last time stamp to the next one's first, with both queued "
-          "behind a gate; the GPU's clock steps by about 1 µs before compute capability 9.0. The "
-          "queue is filled behind a gate too. No profiler is attached."};
+  return {
+      "launch",
+      {{"What does a launch cost the host?", host_cost,
+        Plot{"Six things that are called the cost of a launch",
+             {"call", "call_in_burst", "call_to_start", "call_and_synchronize", "between_events",
+              "gap"}}},
+       {"How long until the kernel starts?", latency},
+       {"How long is the gap between kernels?", gap},
+       {"When do launches block?", depth}},
+      "All of these are real, and they measure different things. call is the host's clock around "
+      "the launch of an empty kernel, and call_in_burst the mean of 32 in a row. call_to_start "
+      "ends when the host sees a flag that the kernel sets in pinned memory, so it includes that "
+      "write. gap is from one kernel's last time stamp to the next one's first, with both queued "
+      "behind a gate; the GPU's clock steps by about 1 µs before compute capability 9.0. The "
+      "queue is filled behind a gate too. No profiler is attached."};
 }
 
 }  // namespace tailwave

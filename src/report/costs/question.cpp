@@ -76,13 +76,15 @@ std::string speed_text(const Interval& speedup) {
   if (gains(speedup)) {
     return format_speedup(speedup.value) + " faster than";
   }
-  return loses(speedup) ? format_speedup(1 / speedup.value) + " slower than"
-                        : fmt::format("not clearly different ({}) from", format_speedup(speedup.value));
+  return loses(speedup)
+             ? format_speedup(1 / speedup.value) + " slower than"
+             : fmt::format("not clearly different ({}) from", format_speedup(speedup.value));
 }
 
 std::string limit_text(const ProbeRows& rows, std::string_view things) {
   return rows.has("limit")
-             ? fmt::format("Yes: the driver refused more than {:.0f} {}.", rows.at("limit").value, things)
+             ? fmt::format("Yes: the driver refused more than {:.0f} {}.", rows.at("limit").value,
+                           things)
              : fmt::format("None was met up to {:.0f} {}.", rows.at("most_tried").value, things);
 }
 

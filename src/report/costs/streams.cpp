@@ -37,32 +37,41 @@ std::string pool(const ProbeRows& rows) {
   const Curve cost = ratio(fresh, pooled);
   const double shortest = cost.begin()->first;
   const std::string added = time_text(fresh.at(shortest).value - pooled.at(shortest).value);
-  const auto fine_from = holds_from(cost, [](const Interval& each) { return each.value < telling_ratio; });
+  const auto fine_from =
+      holds_from(cost, [](const Interval& each) { return each.value < telling_ratio; });
   if (!fine_from) {
-    return fmt::format("Use a pool: a stream for each use adds {}, and over 5% even to a task of {}.",
-                       added, time_text(cost.rbegin()->first));
+    return fmt::format(
+        "Use a pool: a stream for each use adds {}, and over 5% even to a task of {}.", added,
+        time_text(cost.rbegin()->first));
   }
-  return *fine_from == shortest
-             ? fmt::format("No pool is needed: a stream for each use adds {}, under 5% even of a task of {}.",
-                           added, time_text(shortest))
-             : fmt::format("A stream for each use adds {}, so pool them for short tasks; from a task of {} it is under 5%.",
-                           added, time_text(*fine_from));
+  return *fine_from == shortest ? fmt::format(
+                                      "No pool is needed: a stream for each use adds {}, under 5% "
+                                      "even of a task of {}.",
+                                      added, time_text(shortest))
+                                : fmt::format(
+                                      "A stream for each use adds {}, so pool them for short "
+                                      "tasks; from a task of {} it is under 5%.",
+                                      added, time_text(*fine_from));
 }
 
 }  // namespace
 
 Topic streams_topic() {
-  return {"streams",
-          {{"What do create and destroy cost?", lifetime,
-            Plot{"One more stream", {"create", "destroy"}, "alive", "streams alive"}},
-           {"What do thousands of streams cost?", crowd,
-            Plot{"Creating that many streams", {"grow", "grow_mean", "grow_p99", "grow_max"}, "alive", "streams created"}},
-           {"Is a stream for each use fine, or is a pool needed?", pool,
-            Plot{"Launch and wait for one kernel", {"task"}, "us", "kernel length in µs"}},
-           {"Is there a limit?", [](const ProbeRows& rows) { return limit_text(rows, "streams"); }}},
-          "Non-blocking streams, by the host's clock. Pending work is a kernel of 200 µs: on "
-          "another stream for create, and on the stream itself for destroy. Memory is the drop in "
-          "free GPU memory and the rise in resident host memory, over the number of streams."};
+  return {
+      "streams",
+      {{"What do create and destroy cost?", lifetime,
+        Plot{"One more stream", {"create", "destroy"}, "alive", "streams alive"}},
+       {"What do thousands of streams cost?", crowd,
+        Plot{"Creating that many streams",
+             {"grow", "grow_mean", "grow_p99", "grow_max"},
+             "alive",
+             "streams created"}},
+       {"Is a stream for each use fine, or is a pool needed?", pool,
+        Plot{"Launch and wait for one kernel", {"task"}, "us", "kernel length in µs"}},
+       {"Is there a limit?", [](const ProbeRows& rows) { return limit_text(rows, "streams"); }}},
+      "Non-blocking streams, by the host's clock. Pending work is a kernel of 200 µs: on "
+      "another stream for create, and on the stream itself for destroy. Memory is the drop in "
+      "free GPU memory and the rise in resident host memory, over the number of streams."};
 }
 
 }  // namespace tailwave
