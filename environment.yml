@@ -18,7 +18,7 @@ dependencies:
   - fmt
   - isa-l
   - libboost-devel
-  - libsqlite
+  - libsqlite 3.49.*  # Later builds bring ICU, which would treble the package.
   - rapidjson
   - gtest
   - gmock

@@ -2,8 +2,9 @@
 get_property(injections GLOBAL PROPERTY TAILWAVE_INJECTIONS)
 install(TARGETS tailwave ${injections} RUNTIME_DEPENDENCY_SET libraries
   RUNTIME COMPONENT program LIBRARY DESTINATION lib/tailwave COMPONENT program)
+set(system_libraries "^ld-linux" "^lib(c|m|dl|rt|util|pthread|gcc_s)\\.so")
 install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib/tailwave COMPONENT program
-  PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|util|pthread|gcc_s)\\.so")
+  PRE_EXCLUDE_REGEXES ${system_libraries})
 install(DIRECTORY examples DESTINATION share/tailwave COMPONENT program
   REGEX "/examples/CMakeLists.txt$" EXCLUDE PATTERN __pycache__ EXCLUDE)
 
@@ -18,7 +19,10 @@ configure_file(cmake/tailwave-config.cmake lib/cmake/tailwave/tailwave-config.cm
 if(TAILWAVE_TESTS)
   get_property(gpu_test_programs GLOBAL PROPERTY TAILWAVE_GPU_TEST_PROGRAMS)
   get_property(gpu_test_files GLOBAL PROPERTY TAILWAVE_GPU_TEST_FILES)
-  install(TARGETS ${gpu_test_programs} DESTINATION bin COMPONENT gpu-tests EXCLUDE_FROM_ALL)
+  install(TARGETS ${gpu_test_programs} RUNTIME_DEPENDENCY_SET test_libraries
+    DESTINATION bin COMPONENT gpu-tests EXCLUDE_FROM_ALL)
+  install(RUNTIME_DEPENDENCY_SET test_libraries DESTINATION lib/tailwave
+    COMPONENT gpu-tests EXCLUDE_FROM_ALL PRE_EXCLUDE_REGEXES ${system_libraries})
   install(FILES ${gpu_test_files} TYPE BIN COMPONENT gpu-tests EXCLUDE_FROM_ALL)
 endif()
 
