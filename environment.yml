@@ -18,7 +18,7 @@ dependencies:
   - fmt
   - isa-l
   - libboost-devel
-  - libsqlite 3.49.*  # Later builds bring ICU, which would treble the package.
+  - libsqlite 3.48.*  # Later builds lack a soname, or bring ICU and treble the package.
   - rapidjson
   - gtest
   - gmock
