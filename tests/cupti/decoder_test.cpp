@@ -6,6 +6,7 @@
 
 #include "base/record_assembler.hpp"
 #include "cupti/layouts.hpp"
+#include "support/cupti_test.hpp"
 
 namespace tailwave {
 namespace {
@@ -86,7 +87,9 @@ layout::Api api(CUpti_CallbackId id, std::uint32_t correlation) {
           .correlationId = correlation};
 }
 
-TEST(Decoder, ReadsAKernelAndFindsItsLaunchInAnyOrder) {
+using Decoder = testing::CuptiTest;
+
+TEST_F(Decoder, ReadsAKernelAndFindsItsLaunchInAnyOrder) {
   FabricatedBuffer buffer;
   buffer.add(kernel(epoch + 30, epoch + 41, "f"));
   buffer.add(kernel(epoch + 10, epoch + 21, "_Z5scalePfi"));
@@ -107,7 +110,7 @@ TEST(Decoder, ReadsAKernelAndFindsItsLaunchInAnyOrder) {
   EXPECT_EQ(trace.calls[op.call].kind, CallKind::launch);
 }
 
-TEST(Decoder, TellsCopiesApart) {
+TEST_F(Decoder, TellsCopiesApart) {
   FabricatedBuffer buffer;
   buffer.add(layout::Copy{.kind = CUPTI_ACTIVITY_KIND_MEMCPY,
                           .copyKind = CUPTI_ACTIVITY_MEMCPY_KIND_DTOH,
@@ -124,7 +127,7 @@ TEST(Decoder, TellsCopiesApart) {
   EXPECT_EQ(trace.ops[1].kind, OpKind::memset);
 }
 
-TEST(Decoder, GivesAWaitItsStreamAndEvent) {
+TEST_F(Decoder, GivesAWaitItsStreamAndEvent) {
   FabricatedBuffer buffer;
   buffer.add(layout::Synchronization{.kind = CUPTI_ACTIVITY_KIND_SYNCHRONIZATION,
                                      .correlationId = 5,
@@ -144,7 +147,7 @@ TEST(Decoder, GivesAWaitItsStreamAndEvent) {
   EXPECT_EQ(trace.streams[wait.stream].kind, StreamKind::non_blocking);
 }
 
-TEST(Decoder, PeeksUpToTheUnusedPartOfABuffer) {
+TEST_F(Decoder, PeeksUpToTheUnusedPartOfABuffer) {
   FabricatedBuffer buffer;
   buffer.add(kernel(epoch, epoch + 1, "finished"));
   buffer.add(kernel(0, 0, "running"));
@@ -154,7 +157,7 @@ TEST(Decoder, PeeksUpToTheUnusedPartOfABuffer) {
   EXPECT_EQ(names, (std::vector<std::string_view>{"finished", "running"}));
 }
 
-TEST(Decoder, CountsRecordsWithAZeroOrReversedTime) {
+TEST_F(Decoder, CountsRecordsWithAZeroOrReversedTime) {
   FabricatedBuffer buffer;
   buffer.add(kernel(0, 0, "f"));
   buffer.add(kernel(epoch + 5, epoch, "f"));

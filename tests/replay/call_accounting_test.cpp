@@ -5,6 +5,8 @@
 
 #include <regex>
 
+#include "support/cupti_test.hpp"
+
 namespace tailwave {
 namespace {
 
@@ -33,7 +35,9 @@ TEST(CallAccounting, RefusesByNameWhatItDoesNotKnow) {
   EXPECT_THAT(refusal_of("cuSomethingNew").what(), HasSubstr("cuSomethingNew, which is not known"));
 }
 
-TEST(CallAccounting, CallsNoFunctionOfTheDriverHarmlessThatMovesData) {
+using DriverFunctions = testing::CuptiTest;
+
+TEST_F(DriverFunctions, AreNeverHarmlessIfTheyMoveData) {
   const std::regex moves("Launch|Memcpy|Memset|WriteValue|BatchMemOp|Prefetch|Decompress|Discard");
   int seen = 0;
   const char* name = nullptr;
