@@ -3,7 +3,7 @@
 Usage: python bench/compare_speed.py SUITE
 
 SUITE is the run.json of a default suite. The inputs are copies of it, so only the
-times that this prints mean anything. The longest history needs 2 GB of disk.
+times that this prints mean anything. The longest history needs 4 GB of disk.
 """
 
 import argparse
@@ -21,15 +21,18 @@ def with_rows(suite: Json, rows: int) -> Json:
     """The suite's experiments over and over, each time under other names."""
     experiments: list[Json] = []
     records: list[Json] = []
+    blocks: list[Json] = []
     while len(records) < rows:
         first = 0
         for experiment in suite["experiments"]:
             if len(records) < rows:
                 name = f"{experiment['workload']}-{len(experiments)}"
                 experiments.append({**experiment, "workload": name})
-                records += suite["records"][first : first + len(experiment["rows"])]
-                first += len(experiment["rows"])
-    return {**suite, "experiments": experiments, "records": records}
+                its_rows = slice(first, first + len(experiment["rows"]))
+                records += suite["records"][its_rows]
+                blocks += suite["blocks"][its_rows]
+                first = its_rows.stop
+    return {**suite, "experiments": experiments, "records": records, "blocks": blocks}
 
 
 def as_text(run: Json) -> str:
