@@ -35,13 +35,25 @@ std::string_view limit_name(unsigned factors) {
   return (factors & OCC_LIMIT_SHARED_MEMORY) != 0 ? "shared memory" : "blocks";
 }
 
+/// cuda_occupancy.h multiplies these as ints. The bounds are far above any GPU's.
+bool computable(const Shape& shape, const OccupancyLimits& gpu) {
+  const auto within = [](int low, int high, auto... values) {
+    return ((values >= low && values <= high) && ...);
+  };
+  return shape.grid > 0 && within(1, 1 << 14, shape.block, shape.registers, gpu.sms) &&
+         within(1, 1 << 16, gpu.threads_per_sm, gpu.threads_per_block) &&
+         within(1, 1 << 24, gpu.registers_per_sm, gpu.registers_per_block, gpu.shared_per_sm) &&
+         within(0, 1 << 24, shape.shared_bytes, gpu.shared_per_block, gpu.shared_per_block_optin,
+                gpu.shared_reserved_per_block);
+}
+
 /// A product such as 10 x 0.1 must not round up to the next wave.
 double whole_waves(double waves) { return std::ceil(waves * (1 - 1e-12)); }
 
 }  // namespace
 
 std::optional<Occupancy> occupancy(const Shape& shape, const Device& device) {
-  if (!device.limits || shape.grid <= 0 || shape.block <= 0 || shape.registers <= 0) {
+  if (!device.limits || !computable(shape, *device.limits)) {
     return std::nullopt;
   }
   const cudaOccDeviceProp gpu = properties(*device.limits);

@@ -13,6 +13,8 @@ namespace {
 /// not kept: there can be millions.
 constexpr Ns polling_gap_ns = 20'000;
 constexpr Ns least_polling_ns = 50'000;
+/// In the year 2116. The analysis adds lengths to times.
+constexpr Ns latest_ns = Ns{1} << 62;
 
 template <class Map, class Key, class Value>
 Index intern(Map& known, const Key& key, std::vector<Value>& values, const Value& value) {
@@ -106,7 +108,8 @@ void TraceBuilder::annotate(std::int64_t process, Correlation correlation, Index
 }
 
 bool TraceBuilder::possible(Ns start, Ns end) {
-  const bool valid = start >= 0 && end > 0 && end >= start && end - start <= longest_ns;
+  const bool valid =
+      start >= 0 && end > 0 && end >= start && end < latest_ns && end - start <= longest_ns;
   if (!valid) {
     ++std::atomic_ref(trace_.impossible_times);
   }

@@ -4,6 +4,7 @@
 #include <ranges>
 #include <utility>
 
+#include "tailwave/error.hpp"
 #include "tailwave/trace_builder.hpp"
 
 namespace tailwave {
@@ -61,6 +62,21 @@ class CallFinder {
   std::vector<Entry> entries_;
   std::size_t last_ = 0;
 };
+
+/// Positions have 32 bits, and sums of times must fit 64 with room to spare.
+void check_size(const std::vector<Op>& ops, std::size_t other_records) {
+  if (ops.size() + other_records > 4'000'000'000) {
+    throw InputError("it has over 4 billion records, which is the limit");
+  }
+  constexpr Ns ten_years_ns = Ns{3650} * 24 * 3600 * 1'000'000'000;
+  Ns total = 0;
+  for (const Op& op : ops) {
+    total += op.end - op.start;
+    if (total > ten_years_ns) {
+      throw InputError("its GPU operations add up to over ten years, which is the limit");
+    }
+  }
+}
 
 /// Earlier first, and of two that start together, the one that holds the other.
 template <class Interval>
@@ -131,6 +147,7 @@ Trace TraceBuilder::finish() && {
   for (Call& loop : polling_) {
     end_polling(loop);
   }
+  check_size(trace_.ops, calls_.size() + trace_.ranges.size());
   sort_stably(trace_.ops, [](const Op& a, const Op& b) { return a.start < b.start; });
   sort_stably(trace_.ranges, outer_first<Range>);
   sort_stably(calls_, outer_first<Call>, correlations_);

@@ -29,6 +29,8 @@ namespace fs = std::filesystem;
 
 /// Each file being read holds its records in memory.
 constexpr unsigned most_at_once = 4;
+/// Each device takes a pass over its whole file.
+constexpr std::size_t most_devices = 1024;
 
 std::string range_names(const Trace& trace) {
   constexpr std::size_t most = 12;
@@ -66,7 +68,7 @@ struct Outcome {
   bool has_kernels = false;
 };
 
-Outcome analyse(const fs::path& path, const AnalysisRequest& request, bool drawn) {
+Outcome analyse(const fs::path& path, const AnalysisRequest& request, bool drawn) try {
   const Selection& selection = request.selection;
   const TraceFile source = read_trace_file(path, {.range = selection.range});
   const Trace& trace = source.trace;
@@ -74,6 +76,10 @@ Outcome analyse(const fs::path& path, const AnalysisRequest& request, bool drawn
       .rank = source.rank, .notes = source.notes, .ranges_are_nvtx = source.ranges_are_nvtx};
   std::ranges::move(loss_notes(trace), std::back_inserter(file.notes));
   const std::vector<int> devices = devices_with_kernels(trace);
+  if (devices.size() > most_devices) {
+    throw InputError(fmt::format("{}: it has {} devices, and the limit is {}", path.string(),
+                                 devices.size(), most_devices));
+  }
   for (const int device : devices) {
     if (selection.device.value_or(device) != device) {
       continue;
@@ -92,6 +98,11 @@ Outcome analyse(const fs::path& path, const AnalysisRequest& request, bool drawn
     file.notes.push_back(devices.empty() ? no_kernels_note() : why_none_selected(trace, selection));
   }
   return {std::move(file), !devices.empty()};
+} catch (const std::bad_alloc&) {
+  throw InputError(fmt::format(
+      "{}: it does not fit in memory, where each GPU operation takes about 130 bytes. Record a "
+      "shorter part of the program",
+      path.string()));
 }
 
 /// File names differ from run to run, and so does the ordinal of a job's only GPU: neither is used.

@@ -15,7 +15,11 @@ class ConfigFile : public CLI::ConfigTOML {
   explicit ConfigFile(const CLI::App& app) : app_(&app) {}
 
   std::vector<CLI::ConfigItem> from_config(std::istream& file) const override {
-    std::string text(std::istreambuf_iterator<char>(file), {});
+    std::string text(most_bytes + 1, '\0');
+    text.resize(file.read(text.data(), std::ssize(text)).gcount());
+    if (text.size() > most_bytes) {
+      throw InputError("the --config file is over 1 MiB, which is the limit");
+    }
     boost::erase_first(text, "\uFEFF");
     std::ranges::replace(text, '\r', '\n');
     std::istringstream without_mark(text);
@@ -34,6 +38,8 @@ class ConfigFile : public CLI::ConfigTOML {
   }
 
  private:
+  static constexpr std::size_t most_bytes = 1 << 20;
+
   void check_known(const CLI::ConfigItem& item) const {
     const auto takes_it = [&](const CLI::App* command) {
       return item.parents == std::vector{command->get_name()} &&

@@ -29,6 +29,10 @@ class JobList {
            int connections) {
     for (const Arguments& arguments : expand_parameters(workload, parameters)) {
       const int listed = listed_tasks(workload, arguments);
+      if (listed > most_tasks) {
+        throw InputError(
+            fmt::format("{} sizes are over the limit of {} tasks", listed, most_tasks));
+      }
       for (const Plan& plan : make_plans(*options_, listed > 0 ? listed : default_tasks)) {
         if (plan.tasks < listed) {
           throw InputError(fmt::format("{} sizes need at least {} tasks, not --tasks {}", listed,

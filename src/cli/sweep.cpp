@@ -109,11 +109,14 @@ std::vector<std::string> parse_values(const Parameter& parameter,
                                       std::span<const std::string> lists) {
   std::vector<std::string> values;
   std::set<std::string> seen;
+  std::size_t typed = 0;
   try {
     for (const std::string& list : lists) {
       for (const std::string& item : split(list, ',')) {
-        std::ranges::copy_if(item_values(parameter, item), std::back_inserter(values),
+        const std::vector<std::string> more = item_values(parameter, item);
+        std::ranges::copy_if(more, std::back_inserter(values),
                              [&](const std::string& value) { return seen.insert(value).second; });
+        check_row_count(typed += more.size());
       }
     }
   } catch (const InputError& error) {

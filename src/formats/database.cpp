@@ -74,7 +74,9 @@ Database::Database(const std::filesystem::path& path) {
       sqlite3_result_error_code(context, SQLITE_ABORT);
     }
   };
+  // A view can compute rows without end, and an export has none that is read.
   if (status != SQLITE_OK ||
+      sqlite3_db_config(database, SQLITE_DBCONFIG_ENABLE_VIEW, 0, nullptr) != SQLITE_OK ||
       sqlite3_create_function(database, "visit", -1, SQLITE_UTF8 | SQLITE_DIRECTONLY, this, nullptr,
                               step, [](sqlite3_context* /*context*/) {}) != SQLITE_OK) {
     fail(database);

@@ -8,6 +8,7 @@
 #include <array>
 #include <utility>
 
+#include "formats/json_limits.hpp"
 #include "formats/json_stream.hpp"
 #include "formats/kineto_event.hpp"
 #include "tailwave/error.hpp"
@@ -15,7 +16,7 @@
 namespace tailwave {
 namespace {
 
-constexpr int deepest_nesting = 200;
+constexpr std::size_t longest_text_mib = 64;
 
 /// The object or array that the parser is in.
 enum class Place : std::uint8_t {
@@ -81,7 +82,7 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
 
   bool enter(Place inner) {
     places_[++depth_] = inner;
-    return depth_ < deepest_nesting;
+    return depth_ <= json::deepest_nesting;
   }
 
   bool leave() {
@@ -183,7 +184,7 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
 
   const ReadOptions& options_;
   TraceBuilder builder_;
-  std::array<Place, deepest_nesting + 1> places_{};
+  std::array<Place, json::deepest_nesting + 2> places_{};
   int depth_ = 0;
   std::array<char, 32> key_{};  ///< Longer keys are of no interest.
   std::size_t key_length_ = 0;
@@ -200,13 +201,32 @@ std::string cause_of(const rapidjson::ParseResult& result, const JsonStream& str
     return "the file is empty";
   }
   if (result.Code() == rapidjson::kParseErrorTermination) {
-    return fmt::format("the JSON is nested more than {} deep", deepest_nesting);
+    return json::nested_too_deep();
   }
   if (result.Offset() == 0) {
     return "this is neither UTF-8 JSON from PyTorch nor SQLite from Nsight Systems";
   }
   return stream.at_end() ? "the file is truncated: it ends inside the JSON"
                          : fmt::format("not valid JSON: {}", GetParseError_En(result.Code()));
+}
+
+void parse(JsonStream& stream, Handler& handler, bool compressed) {
+  using rapidjson::UTF8;
+  constexpr unsigned flags = rapidjson::kParseNumbersAsStringsFlag |
+                             rapidjson::kParseNanAndInfFlag | rapidjson::kParseTrailingCommasFlag;
+  rapidjson::GenericReader<UTF8<>, UTF8<>, json::Allocator<longest_text_mib << 20>> reader;
+  const auto failure = [&](std::size_t offset, const std::string& cause) {
+    return InputError(
+        fmt::format("at byte {}{}: {}", offset, compressed ? " of the inflated text" : "", cause));
+  };
+  try {
+    if (const auto result = reader.Parse<flags>(stream, handler); result.IsError()) {
+      throw failure(stream.at_end() ? stream.Tell() : result.Offset(), cause_of(result, stream));
+    }
+  } catch (const json::TooLong&) {
+    throw failure(stream.Tell(), fmt::format("a single value is over {} MiB, which is the limit",
+                                             longest_text_mib));
+  }
 }
 
 }  // namespace
@@ -220,13 +240,7 @@ TraceFile read_kineto(const std::filesystem::path& path, const ReadOptions& opti
     }
   }
   Handler handler(options);
-  constexpr unsigned flags = rapidjson::kParseNumbersAsStringsFlag |
-                             rapidjson::kParseNanAndInfFlag | rapidjson::kParseTrailingCommasFlag;
-  if (const auto result = rapidjson::Reader().Parse<flags>(stream, handler); result.IsError()) {
-    throw InputError(
-        fmt::format("at byte {}{}: {}", stream.at_end() ? stream.Tell() : result.Offset(),
-                    source.compressed() ? " of the inflated text" : "", cause_of(result, stream)));
-  }
+  parse(stream, handler, source.compressed());
   return std::move(handler).finish();
 }
 

@@ -18,8 +18,10 @@ inline constexpr auto enum_names<OpKind> = std::to_array<std::string_view>(
 template <>
 inline constexpr auto enum_names<CallKind> = std::to_array<std::string_view>(
     {"other", "launch", "graph-launch", "copy-async", "copy-blocking", "memset", "device-sync",
-     "stream-sync", "event-sync", "event-record", "stream-wait", "allocate", "release",
-     "lazy-load"});
+     "stream-sync", "event-sync", "event-record", "stream-wait", "allocate", "release", "lazy-load",
+     "poll"});
+static_assert(name_of(StreamKind::non_blocking) == "non-blocking" &&
+              name_of(OpKind::graph) == "graph" && name_of(CallKind::poll) == "poll");
 
 /// `T` or `const T`.
 template <class Value, class T>

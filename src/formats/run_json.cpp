@@ -1,7 +1,5 @@
 #include "formats/run_json.hpp"
 
-#include <rapidjson/error/en.h>
-
 #include "formats/byte_source.hpp"
 #include "formats/json_reader.hpp"
 #include "formats/json_writer.hpp"
@@ -12,14 +10,18 @@ namespace {
 using json::require;
 
 constexpr const char* format_name = "tailwave-run";
+constexpr const char* not_a_run = "it is not a tailwave run. For a trace, use tailwave analyze";
 constexpr Ns longest_ns = Ns{1} << 50;
+constexpr std::uintmax_t largest_gib = 16;
 
 bool within(Index index, const auto& values) { return index < values.size(); }
 
 bool sound_times(const auto& intervals) {
+  Ns total = 0;
   return std::ranges::is_sorted(intervals, {}, [](const auto& each) { return each.start; }) &&
-         std::ranges::all_of(intervals, [](const auto& each) {
-           return each.start >= 0 && each.end >= each.start && each.end < longest_ns;
+         std::ranges::all_of(intervals, [&](const auto& each) {
+           return each.start >= 0 && each.end >= each.start && each.end < longest_ns &&
+                  (total += each.end - each.start) < 256 * longest_ns;
          });
 }
 
@@ -80,7 +82,7 @@ void write_of_rows(JsonWriter& json, const char* key, const Run& run, T Row::* p
 }
 
 template <class T>
-void read_of_rows(const rapidjson::Value& list, const char* key, Run& run, T Row::* part) {
+void read_of_rows(const json::Value& list, const char* key, Run& run, T Row::* part) {
   rapidjson::SizeType next = 0;
   for (Experiment& experiment : run.experiments) {
     for (Row& row : experiment.rows) {
@@ -114,11 +116,26 @@ void complete(Run& run) {
   }
 }
 
+void check_size(std::uintmax_t bytes) {
+  if (bytes > largest_gib << 30) {
+    throw InputError(fmt::format("it is over {} GiB, which is the limit for a run", largest_gib));
+  }
+}
+
 /// For times alone, the records are cut off a file that is still laid out as to_json wrote it.
 std::string read_text(const std::filesystem::path& file, RunDetail detail) {
   ByteSource source(file);
+  std::span<char> piece = source.next();
+  // A trace can be far larger than memory, and says what it is at its start.
+  if (std::string_view(piece.data(), piece.size()).find(R"("traceEvents":)") != std::string::npos) {
+    throw InputError(not_a_run);
+  }
+  const std::uintmax_t stored = is_regular_file(file) ? file_size(file) : 0;
+  check_size(stored);
   std::string text;
-  for (std::span<char> piece = source.next(); !piece.empty(); piece = source.next()) {
+  text.reserve(stored);
+  for (; !piece.empty(); piece = source.next()) {
+    check_size(text.size() + piece.size());
     text.append(piece.data(), piece.size());
   }
   if (detail == RunDetail::times && text.starts_with(R"({"format":)") && text.ends_with("]}\n")) {
@@ -145,16 +162,9 @@ std::string to_json(const Run& run) {
 }
 
 Run parse_run(std::string_view text, RunDetail detail) {
-  rapidjson::Document document;
-  document.Parse<rapidjson::kParseIterativeFlag | rapidjson::kParseFullPrecisionFlag>(text.data(),
-                                                                                      text.size());
-  if (document.HasParseError()) {
-    throw InputError(fmt::format("it is damaged, or not JSON in UTF-8, at byte {}: {}",
-                                 document.GetErrorOffset(),
-                                 rapidjson::GetParseError_En(document.GetParseError())));
-  }
+  const json::Document document(text);
   if (!document.IsObject() || !document.HasMember("format") || document["format"] != format_name) {
-    throw InputError("it is not a tailwave run. For a trace, use tailwave analyze");
+    throw InputError(not_a_run);
   }
   int version = 0;
   json::read(json::member(document, "version"), "version", version);
@@ -190,6 +200,8 @@ Run read_run(const std::filesystem::path& path, RunDetail detail) {
     return parse_run(read_text(file, detail), detail);
   } catch (const InputError& error) {
     throw InputError(fmt::format("cannot read {}: {}", file.string(), error.what()));
+  } catch (const std::bad_alloc&) {
+    throw InputError(fmt::format("cannot read {}: it does not fit in memory", file.string()));
   }
 }
 

@@ -30,6 +30,14 @@ TEST(RunJson, ComesBackWhole) {
   EXPECT_EQ(parse_run(to_json(run)), run);
 }
 
+TEST(RunJson, KeepsAWorkloadsLoopOfQueries) {
+  tailwave::Run run = made_up_run();
+  Trace& records = *run.experiments[0].rows[2].records;
+  records.threads = {{}};
+  records.calls = {{.start = 1, .end = 60'000, .kind = CallKind::poll}};
+  EXPECT_EQ(parse_run(to_json(run)), run);
+}
+
 TEST(RunJson, OpensAfterAnEditorSavedIt) {
   EXPECT_EQ(parse_run("\uFEFF" + edited(",", ",\r\n")), made_up_run());
 }

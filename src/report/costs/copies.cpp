@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "report/costs/question.hpp"
 
@@ -28,7 +29,7 @@ std::string pair(const ProbeRows& rows, const char* other) {
 
 std::string duplex(const ProbeRows& rows) {
   return fmt::format("{}, with {}.", pair(rows, "download"),
-                     counted(static_cast<int>(rows.at("copy_engines").value), "copy engine"));
+                     counted(std::llround(rows.at("copy_engines").value), "copy engine"));
 }
 
 std::string batches(const ProbeRows& rows) {
