@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 #include "analysis/environments.hpp"
 #include "cli/child.hpp"
@@ -146,7 +147,8 @@ class Sweep {
       for (const Pass& pass : passes) {
         Experiment& experiment = begin(pass);
         part.stopped = carry_out(pass, rig, part.environment.device, experiment);
-        part.experiments = {experiment};
+        // Nothing here needs a traced experiment again, and its records are most of its size.
+        part.experiments = {pass.traces ? std::exchange(experiment, {}) : experiment};
         send_part(pipe, part);
         if (!part.stopped.empty()) {
           return;

@@ -9,5 +9,6 @@ tailwave_library(tailwave_runner
   streams.cpp
   timing.cpp
   tracing.cpp
-  trial.cpp)
+  trial.cpp
+  watch.cpp)
 target_link_libraries(tailwave_runner PUBLIC tailwave_analysis tailwave_cupti CUDA::cudart_static)

@@ -14,7 +14,8 @@
 namespace tailwave {
 namespace {
 
-constexpr std::string_view without_gpu = "The commands list, report and analyze need no GPU";
+constexpr std::string_view without_gpu =
+    "The commands analyze, compare, report and list need no GPU";
 
 std::string cpu_model() {
   std::ifstream info("/proc/cpuinfo");

@@ -18,7 +18,8 @@ constexpr int most_voids_in_a_row = 3;
 }  // namespace
 
 std::vector<std::vector<Ns>> sample_interleaved(std::span<const Measurement> measurements,
-                                                const Sampling& sampling) {
+                                                const Sampling& sampling,
+                                                const std::function<void(Ns)>& after_round) {
   std::vector<std::vector<Ns>> samples(measurements.size());
   std::vector<std::size_t> active(measurements.size());
   std::iota(active.begin(), active.end(), 0);
@@ -27,6 +28,7 @@ std::vector<std::vector<Ns>> sample_interleaved(std::span<const Measurement> mea
 
   std::size_t next_look = first_look;
   for (std::size_t rounds = 1; rounds <= most_samples && !active.empty(); ++rounds) {
+    const Ns round_start = now_ns();
     std::ranges::shuffle(active, random);
     for (const std::size_t i : active) {
       std::optional<Ns> sample;
@@ -40,6 +42,9 @@ std::vector<std::vector<Ns>> sample_interleaved(std::span<const Measurement> mea
       }
     }
     std::erase_if(active, [&](std::size_t i) { return samples[i].empty(); });
+    if (after_round) {
+      after_round(now_ns() - round_start);
+    }
 
     if (rounds >= fewest_samples && now_ns() >= deadline) {
       break;

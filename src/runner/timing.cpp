@@ -9,6 +9,7 @@
 #include "runner/remedies.hpp"
 #include "runner/sampler.hpp"
 #include "runner/trial.hpp"
+#include "runner/watch.hpp"
 
 namespace tailwave {
 namespace {
@@ -20,6 +21,9 @@ constexpr std::string_view gate_timed_out =
 /// Enough to show the steady state of a loop, and few enough to store.
 constexpr int most_traced_iterations = 8;
 
+/// Each schedule holds a list of them, and a sample of so many takes half a minute.
+constexpr std::int64_t most_steps = 10'000'000;
+
 struct Contender {
   Row* row;
   Trial trial;
@@ -28,6 +32,17 @@ struct Contender {
 void reject(Row& row, Status status, std::string_view reason) {
   row.status = status;
   row.reason = reason;
+}
+
+void check_steps(const Workload& workload, int tasks) {
+  std::int64_t steps = 0;
+  for (int task = 0; task < tasks; ++task) {
+    steps += workload.steps(task);
+  }
+  if (steps > most_steps) {
+    throw DoesNotFit(
+        fmt::format("the tasks have {} steps, and the limit is {}", steps, most_steps));
+  }
 }
 
 /// Each task's length on its own: the shortest of three runs, of which the first loads kernels.
@@ -129,7 +144,8 @@ void align_gates(std::vector<Contender>& contenders) {
   }
 }
 
-void sample(std::vector<Contender>& contenders, const Plan& plan) {
+void sample(Rig& rig, std::vector<Contender>& contenders, Experiment& experiment) {
+  const Plan& plan = experiment.plan;
   std::vector<Measurement> measurements;
   measurements.reserve(contenders.size());
   for (Contender& each : contenders) {
@@ -139,7 +155,10 @@ void sample(std::vector<Contender>& contenders, const Plan& plan) {
       return trial.time(plan.iterations);
     });
   }
-  std::vector<std::vector<Ns>> samples = sample_interleaved(measurements, plan.sampling);
+  DisturbanceWatch watch([&] { return rig.disturbance.foreign_share(rig.streams.origin()); });
+  std::vector<std::vector<Ns>> samples = sample_interleaved(
+      measurements, plan.sampling, [&](Ns length) { watch.after_round(length); });
+  experiment.foreign_share = watch.foreign_share();
   for (std::size_t i = 0; i < contenders.size(); ++i) {
     contenders[i].row->samples = std::move(samples[i]);
     if (contenders[i].row->samples.empty()) {
@@ -151,18 +170,14 @@ void sample(std::vector<Contender>& contenders, const Plan& plan) {
 }  // namespace
 
 void time_schedules(Rig& rig, Workload& workload, Experiment& experiment) {
+  check_steps(workload, experiment.plan.tasks);
   Remedies remedies(workload);
   std::vector<Contender> contenders = enter(rig, remedies, experiment);
   align_gates(contenders);
   for (int task = 0; task < experiment.plan.tasks; ++task) {
     experiment.scratch_bytes.push_back(workload.scratch_bytes(task));
   }
-
-  // A disturbance that lasted shows both before and after. A passing one shows in the samples.
-  const double foreign_before = rig.disturbance.foreign_share(rig.streams.origin());
-  sample(contenders, experiment.plan);
-  experiment.foreign_share =
-      std::min(foreign_before, rig.disturbance.foreign_share(rig.streams.origin()));
+  sample(rig, contenders, experiment);
   if (experiment.plan.trace) {
     record_blocks(rig, workload, experiment);
   }
