@@ -22,8 +22,7 @@ void add_analyze(CLI::App& app, Invocation& invocation) {
   command
       .add_option("traces", options->traces,
                   "Recordings (.twr), PyTorch (.json, .json.gz) or Nsight Systems (.sqlite, "
-                  ".nsys-rep) files, or "
-                  "folders of them")
+                  ".nsys-rep) files, or folders of them")
       ->type_name("TRACE")
       ->required();
   command
@@ -52,7 +51,7 @@ void add_analyze(CLI::App& app, Invocation& invocation) {
     }
     options->request.command_line = invocation.command_line;
     const auto paths = list_trace_files(options->traces);
-    OutputFolder folder(options->output);
+    OutputFolder folder(options->output, paths);
     folder.publish(analyze_files(paths, options->request));
   });
 }

@@ -50,7 +50,9 @@ int compare_command(const CompareOptions& options, const std::string& command_li
                             options.across_gpus};
   const auto new_files = find_runs({options.fresh});
   const auto base_files = without(find_runs({options.base}), new_files);
-  OutputFolder folder(options.output);
+  std::vector<std::filesystem::path> inputs = base_files;
+  inputs.insert(inputs.end(), new_files.begin(), new_files.end());
+  OutputFolder folder(options.output, std::move(inputs));
   std::future<JoinedRuns> loading = std::async(std::launch::async, load_runs, new_files);
   const JoinedRuns base = load_runs(base_files);
   const JoinedRuns fresh = loading.get();

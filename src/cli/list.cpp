@@ -23,7 +23,9 @@ void describe(const WorkloadInfo& workload) {
 }  // namespace
 
 void add_list(CLI::App& app, Invocation& /*invocation*/) {
-  app.add_subcommand("list", "Show the workloads and their parameters")->callback([] {
+  CLI::App& command = *app.add_subcommand("list", "Show the workloads and their parameters");
+  command.footer("Example:\n  tailwave list");
+  command.callback([] {
     for (const WorkloadInfo& workload : builtin_workloads()) {
       describe(workload);
     }

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 #include <exception>
 
@@ -38,6 +39,12 @@ int dispatch(int argc, char** argv) {
   add_compare(app, invocation);
   add_report(app, invocation);
   add_list(app, invocation);
+  app.footer(
+      "Examples:\n"
+      "  tailwave run sort -p n=1M,10M\n"
+      "  tailwave trace -- python train.py\n"
+      "  tailwave replay --range sort -- ./app\n"
+      "  tailwave run --help");
 
   try {
     app.parse(argc, argv);
@@ -51,8 +58,8 @@ int dispatch(int argc, char** argv) {
   return invocation.exit_status;
 }
 
-int fail(const std::exception& error, int status) {
-  std::fprintf(stderr, "tailwave: %s\n", printable(error.what()).c_str());
+int fail(const char* message, int status) {
+  std::fprintf(stderr, "tailwave: %s\n", printable(message).c_str());
   return status;
 }
 
@@ -60,11 +67,17 @@ int fail(const std::exception& error, int status) {
 }  // namespace tailwave
 
 int main(int argc, char** argv) {
+  // A write past `ulimit -f` then fails as on a full disk. A traced program inherits no handler.
+  if (std::signal(SIGXFSZ, [](int) {}) == SIG_IGN) {
+    std::signal(SIGXFSZ, SIG_IGN);
+  }
   try {
     return tailwave::dispatch(argc, argv);
   } catch (const tailwave::InputError& error) {
-    return tailwave::fail(error, tailwave::exit_bad_input);
+    return tailwave::fail(error.what(), tailwave::exit_bad_input);
+  } catch (const std::bad_alloc&) {
+    return tailwave::fail("out of memory", tailwave::exit_run_failure);
   } catch (const std::exception& error) {
-    return tailwave::fail(error, tailwave::exit_run_failure);
+    return tailwave::fail(error.what(), tailwave::exit_run_failure);
   }
 }

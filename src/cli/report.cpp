@@ -62,7 +62,7 @@ void add_report(CLI::App& app, Invocation& /*invocation*/) {
       "  tailwave report nightly/ -o history");
   command.callback([options] {
     const auto files = find_runs(options->runs);
-    OutputFolder folder(options->output);
+    OutputFolder folder(options->output, files);
     folder.publish(render_all(files));
   });
 }

@@ -29,6 +29,19 @@ TEST(OutputFolder, ForceReplacesOnlyItsOwnFiles) {
   EXPECT_FALSE(fs::exists(scratch / "out/plots/old.svg"));
 }
 
+TEST(OutputFolder, ForceKeepsAUsersFileThatHasOneOfItsNames) {
+  const Scratch scratch;
+  write_file(scratch / "out/report.md", "mine");
+  write_file(scratch / "out/report.md.orig", "mine too");
+  for (const char* content : {"1", "2"}) {
+    OutputFolder({.folder = scratch / "out", .force = true}).write({{"report.md", content}});
+  }
+  EXPECT_EQ(read_file(scratch / "out/report.md"), "2");
+  EXPECT_EQ(read_file(scratch / "out/report.md.orig"), "mine too");
+  EXPECT_EQ(read_file(scratch / "out/report.md.orig2"), "mine");
+  EXPECT_FALSE(fs::exists(scratch / "out/report.md.orig3"));
+}
+
 TEST(OutputFolder, RemovesNothingOutsideItself) {
   const Scratch scratch;
   write_file(scratch / "mine.txt", "mine");
