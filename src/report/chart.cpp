@@ -98,6 +98,10 @@ void draw_axes(Svg& svg, const Chart& chart, const Scale& x, const Scale& y) {
   svg.text({(left + right) / 2, bottom + 38}, chart.x.label, Anchor::middle, muted_colour);
 }
 
+bool has_dots(const Series& series) {
+  return series.look == Series::Look::dots || series.look == Series::Look::joined_dots;
+}
+
 void draw_series(Svg& svg, const Series& series, std::string_view colour, double radius,
                  const Scale& x, const Scale& y) {
   using enum Series::Look;
@@ -110,7 +114,7 @@ void draw_series(Svg& svg, const Series& series, std::string_view colour, double
   if (series.look != dots) {
     svg.line(pixels, colour, series.look == model ? 1.2 : 2, series.look == model);
   }
-  if (series.look == dots || series.look == joined_dots) {
+  if (has_dots(series)) {
     for (const Point& pixel : pixels) {
       svg.dot(pixel, radius, colour);
     }
@@ -142,7 +146,7 @@ std::string to_svg(const Chart& chart) {
     // Later dots are smaller, so that they do not hide earlier ones in the same place.
     const double radius = std::max(2.5, 7 - (1.5 * static_cast<double>(coloured)));
     draw_series(svg, series, colour, radius, x, y);
-    keys.push_back({series.label, colour});
+    keys.push_back({series.label, colour, has_dots(series) ? radius : 0});
   }
   return svg.finish(svg.legend({left, bottom + 62}, keys) + 16);
 }

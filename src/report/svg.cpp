@@ -81,7 +81,11 @@ double Svg::legend(Point at, std::span<const Key> keys) {
     if (next.x > at.x && next.x + length > width - 10) {
       next = {at.x, next.y + 18};
     }
-    box({next.x, next.y - 10}, {11, 11}, key.colour);
+    if (key.radius > 0) {
+      dot({next.x + 5.5, next.y - 4.5}, key.radius, key.colour);
+    } else {
+      box({next.x, next.y - 10}, {11, 11}, key.colour);
+    }
     text({next.x + 16, next.y}, key.label);
     next.x += length + 14;
   }

@@ -47,6 +47,7 @@ class Svg {
   struct Key {
     std::string label;
     std::string_view colour;
+    double radius = 0;  ///< Of the dot that it stands for. 0: it is shown as a box.
   };
   /// Lays the keys out in lines from `at`, and returns the y of the last line.
   double legend(Point at, std::span<const Key> keys);
