@@ -3,7 +3,6 @@
 Usage: python bench/replay_accuracy.py BIN-FOLDER OUTPUT-FOLDER [CASE...]
 """
 
-import csv
 import json
 import os
 import statistics
@@ -11,6 +10,8 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+
+from timing import read_rows
 
 Times = dict[str, float]
 Process = subprocess.Popen[str]
@@ -94,11 +95,6 @@ def measure(binaries: Path, out: Path, cases: list[str]) -> dict[str, Times]:
         (waiting.get(case) or replay(binaries, out, case)).communicate("\n")
         print(f"{case}: {time.perf_counter() - began:.1f} s", file=sys.stderr)
     return {name: times for line in lines for name, times in json.loads(line).items()}
-
-
-def read_rows(path: Path) -> list[dict[str, str]]:
-    with path.open(newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def report(out: Path, cases: list[str], truth: dict[str, Times]) -> None:

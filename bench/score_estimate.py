@@ -4,14 +4,14 @@ Usage: python bench/score_estimate.py [FOLDER] [--each]
 """
 
 import argparse
-import csv
 import statistics
 import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from timing import ROOT, read_rows
+
 WORTHWHILE = 1.1
 
 
@@ -31,11 +31,6 @@ class Case:
         return abs(self.estimate / self.truth - 1)
 
 
-def rows(path: Path) -> list[dict[str, str]]:
-    with path.open(newline="") as file:
-        return list(csv.DictReader(file))
-
-
 def read_cases(folder: Path) -> list[Case]:
     with tempfile.TemporaryDirectory() as out:
         command = [
@@ -46,9 +41,9 @@ def read_cases(folder: Path) -> list[Case]:
             "branch",
         ]
         subprocess.run([*command, "-o", out], check=True, stdout=subprocess.DEVNULL)
-        found = {row["file"]: row for row in rows(Path(out) / "opportunities.csv")}
+        found = {row["file"]: row for row in read_rows(Path(out) / "opportunities.csv")}
     cases = []
-    for truth in rows(folder / "truth.csv"):
+    for truth in read_rows(folder / "truth.csv"):
         row = found[truth["case"] + ".json.gz"]
         cases.append(
             Case(

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-TEMPLATE = (
-    Path(__file__).resolve().parent.parent / "tests/data/causes/launch-bound.sqlite"
-)
+from timing import ROOT
+
+TEMPLATE = ROOT / "tests/data/causes/launch-bound.sqlite"
 EPOCH_NS = 1_712_195_495_505_582_988
 LAUNCH_NS = 3000
 NAME = (
