@@ -1,10 +1,11 @@
 # Asking for 3.25 trips a fault in FindCUDAToolkit of 3.25.1, which Debian 12 has.
 cmake_minimum_required(VERSION 3.22)
-project(tailwave VERSION 0.1.0 LANGUAGES CXX
+project(tailwave VERSION 0.2.0 LANGUAGES CXX
   DESCRIPTION "Will this GPU hotspot run faster on several CUDA streams, by how much, and why?")
 
 option(TAILWAVE_TESTS "Build the tests, examples and benchmarks" ON)
 option(TAILWAVE_WERROR "Treat compiler warnings as errors" OFF)
+set(TAILWAVE_SANITIZE "" CACHE STRING "Sanitizers for the C++ code, as -fsanitize takes them")
 
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)

@@ -8,7 +8,8 @@ install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib/tailwave COMPONENT prog
 install(DIRECTORY examples DESTINATION share/tailwave COMPONENT program
   REGEX "/examples/CMakeLists.txt$" EXCLUDE PATTERN __pycache__ EXCLUDE)
 
-install(FILES LICENSE DESTINATION share/tailwave COMPONENT program)
+install(FILES LICENSE CHANGELOG.md DESTINATION share/tailwave COMPONENT program)
+install(DIRECTORY licenses DESTINATION share/tailwave COMPONENT program)
 
 # Workload files need these, and build/ is laid out as an installation is.
 install(DIRECTORY include/ TYPE INCLUDE COMPONENT program)

@@ -40,6 +40,12 @@ if(TAILWAVE_WERROR)
     "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings;-Xcompiler=-Werror>")
 endif()
 
+if(TAILWAVE_SANITIZE)
+  set(sanitizing "-fsanitize=${TAILWAVE_SANITIZE};-fno-sanitize-recover=all")
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitizing}>")
+  add_link_options("$<$<LINK_LANGUAGE:CXX>:${sanitizing}>")
+endif()
+
 # tailwave_library(NAME SOURCE...): a static library whose headers are included as "folder/file".
 function(tailwave_library name)
   add_library(${name} STATIC ${ARGN})

@@ -58,7 +58,17 @@ tailwave_test(run-tests
   formats/run_json_test.cpp
   report/run_report_test.cpp
   runner/repetitions_test.cpp
-  runner/sampler_test.cpp)
+  runner/sampler_test.cpp
+  runner/watch_test.cpp)
+
+tailwave_test(release-tests
+  cli/limits_test.cpp
+  cli/manual_test.cpp
+  cli/survival_test.cpp)
+target_link_libraries(release-tests PRIVATE SQLite::SQLite3)
+if(TAILWAVE_SANITIZE)
+  target_compile_definitions(release-tests PRIVATE TAILWAVE_SANITIZED)
+endif()
 
 tailwave_test(costs-tests
   analysis/slots_test.cpp
@@ -96,11 +106,24 @@ foreach(file examples/four_branches.py tests/programs/frameworks.py)
   set_property(GLOBAL APPEND PROPERTY TAILWAVE_GPU_TEST_FILES "${PROJECT_SOURCE_DIR}/${file}")
 endforeach()
 
+# These also run under ThreadSanitizer. The program has a CUPTI of its own, and links few libraries.
+add_executable(thread-tests
+  cupti/recorder_threads_test.cpp
+  formats/nsys_threads_test.cpp)
+target_link_libraries(thread-tests PRIVATE
+  tailwave_formats tailwave_inject tailwave_warnings GTest::gtest_main)
+target_compile_definitions(thread-tests PRIVATE TAILWAVE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+gtest_discover_tests(thread-tests DISCOVERY_MODE PRE_TEST
+  PROPERTIES TIMEOUT 300 LABELS thread-tests)
+
+add_subdirectory(fuzz)
+
 # These need no file of the source tree, so that they can be packed and run elsewhere.
 tailwave_test(gpu-tests
   gpu/costs_test.cpp
   gpu/faults_test.cpp
   gpu/known_answers_test.cpp
+  gpu/leaks_test.cpp
   gpu/replay_test.cpp
   gpu/sweep_test.cpp
   gpu/tail_test.cpp

@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "support/csv_rows.hpp"
+#include "support/mpi.hpp"
 #include "support/program.hpp"
 
 namespace tailwave::testing {
@@ -88,10 +89,10 @@ TEST_F(TraceCommand, StoresNoVariableButTheCudaSettings) {
 }
 
 TEST_F(TraceCommand, JoinsTheRanksOfOpenMpi) {
-  if (run_program({"sh", "-c", "mpirun --version | grep 'Open MPI'"}).status != 0) {
+  if (!has_open_mpi()) {
     GTEST_SKIP() << "no Open MPI";
   }
-  const Words mpirun = {"mpirun", "--allow-run-as-root", "--oversubscribe", "-n", "3"};
+  const Words mpirun = under_mpirun(3, {});
   const Words program = {"sh", "-c", R"("$0" $((10 + OMPI_COMM_WORLD_RANK)))", stand_in};
   const Outcome outcome = trace(program, mpirun);
   ASSERT_EQ(outcome.status, 0) << outcome.err;

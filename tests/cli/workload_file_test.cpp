@@ -15,7 +15,7 @@ class WorkloadFiles : public ::testing::Test {
     Words words = {"env",
                    "XDG_CACHE_HOME=" + scratch / "cache",
                    std::string("CUDACXX=") + TAILWAVE_NVCC,
-                   built_program("tailwave"),
+                   program,
                    "run",
                    file,
                    "-p",
@@ -27,6 +27,7 @@ class WorkloadFiles : public ::testing::Test {
   }
 
   Scratch scratch;
+  std::string program = built_program("tailwave");
 };
 
 TEST_F(WorkloadFiles, AreCompiledOnceUntilAHeaderOrFlagChanges) {
@@ -69,6 +70,23 @@ TEST_F(WorkloadFiles, AreBuiltByAUsersCMakeProject) {
   const Outcome built = run_program({TAILWAVE_CMAKE, "--build", scratch / "build"});
   ASSERT_EQ(built.status, 0) << built.out;
   EXPECT_THAT(answer(scratch / "build/my_hotspot.so"), HasSubstr("choices are: n"));
+}
+
+TEST_F(WorkloadFiles, AndTracingWorkInAnInstallationThatWasMoved) {
+  const Outcome installed = run_program(
+      {TAILWAVE_CMAKE, "--install", built_program(".."), "--prefix", scratch / "prefix"});
+  ASSERT_EQ(installed.status, 0) << installed.err;
+  const std::string moved = scratch / "mes outils é";
+  std::filesystem::rename(scratch / "prefix", moved);
+  program = moved + "/bin/tailwave";
+  EXPECT_THAT(answer(moved + "/share/tailwave/examples/workload/my_hotspot.cu"),
+              HasSubstr("choices are: n"));
+  EXPECT_EQ(run_program({program, "trace", "-o", scratch / "out", "--", "printenv",
+                         "CUDA_INJECTION64_PATH"})
+                .out,
+            moved + "/lib/tailwave/libtailwave-trace.so\n");
+  EXPECT_EQ(run_program({program, "--version"}).out, "tailwave " TAILWAVE_VERSION "\n");
+  EXPECT_THAT(read_file(moved + "/share/tailwave/licenses/NOTICES.md"), HasSubstr("libcupti"));
 }
 
 }  // namespace

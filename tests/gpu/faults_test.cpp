@@ -135,6 +135,30 @@ TEST_F(Faults, ASecondProcessOnTheGpuIsInconclusive) {
   EXPECT_THAT(csv("verdicts.csv").at(0).at("reason"), HasSubstr("other processes took"));
 }
 
+TEST_F(Faults, ALoadThatComesAndGoesNeverGivesAWrongVerdict) {
+  const char* const script = R"(
+    setsid "$0" run spin -p us=5000 --iterations 10000 --launch live --no-trace -o "$1/load" &
+    load=$!
+    sleep 2.5
+    while kill -STOP -$load && sleep 0.05 && kill -CONT -$load; do sleep 0.6; done &
+    "$0" run spin -p waves=0.25 -p us=100:111 --streams 4 --launch live --no-trace -o "$1/out"
+    kill -9 -$load $!; wait)";
+  run_program({"sh", "-c", script, built_program("tailwave"), scratch / ""});
+  const std::vector<CsvRow> verdicts = csv("verdicts.csv");
+  EXPECT_EQ(verdicts.size(), 12U);
+  for (const CsvRow& row : verdicts) {
+    EXPECT_TRUE(row.at("verdict") == "inconclusive" ||
+                (row.at("verdict") == "streams" && number(row, "speedup_vs_serial_live") > 3))
+        << row.at("reason");
+  }
+  EXPECT_THAT(report(), HasSubstr("other processes took"));
+}
+
+TEST_F(Faults, TooManyStepsAreRefusedAtOnce) {
+  EXPECT_EQ(tailwave({"run", "chain", "-p", "kernels=100k", "--tasks", "101"}).status, 3);
+  EXPECT_THAT(csv("results.csv").at(0).at("status"), HasSubstr("the limit is 10000000"));
+}
+
 TEST_F(Faults, CtrlCKeepsTheFinishedRows) {
   const Outcome outcome =
       run_program({"timeout", "--preserve-status", "-s", "INT", "3", built_program("tailwave"),

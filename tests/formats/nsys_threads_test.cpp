@@ -1,0 +1,18 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "formats/nsys.hpp"
+
+namespace tailwave {
+namespace {
+
+TEST(NsysThreads, LinkEveryOperationToItsCallAlthoughEachReadsOnlyOneOfThem) {
+  const Trace trace =
+      read_nsys(TAILWAVE_SOURCE_DIR "/tests/data/causes/launch-bound.sqlite", {}).trace;
+  ASSERT_GT(trace.ops.size(), 100U);
+  EXPECT_EQ(std::ranges::count(trace.ops, no_index, &Op::call), 0);
+}
+
+}  // namespace
+}  // namespace tailwave

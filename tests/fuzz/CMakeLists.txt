@@ -1,0 +1,21 @@
+# Without libFuzzer, a target is a program that tries the files that it is given. Either way, its
+# seeds and what fuzzing has found are tried as a test.
+add_library(tailwave_fuzz_support OBJECT support.cpp)
+target_include_directories(tailwave_fuzz_support PUBLIC "${PROJECT_SOURCE_DIR}/tests")
+target_link_libraries(tailwave_fuzz_support PUBLIC tailwave_cli tailwave_warnings)
+if(TAILWAVE_SANITIZE MATCHES fuzzer)
+  target_sources(tailwave_fuzz_support PRIVATE mutator.cpp)
+  target_link_options(tailwave_fuzz_support INTERFACE -fsanitize=fuzzer)
+else()
+  target_sources(tailwave_fuzz_support PRIVATE try_files.cpp)
+endif()
+
+foreach(reader kineto nsys quantity recording run_json)
+  add_executable(fuzz-${reader} ${reader}.cpp)
+  target_link_libraries(fuzz-${reader} PRIVATE tailwave_fuzz_support)
+  file(GLOB inputs CONFIGURE_DEPENDS "inputs/${reader}/*")
+  add_test(NAME Fuzz.${reader} COMMAND fuzz-${reader} ${inputs})
+  set_tests_properties(Fuzz.${reader} PROPERTIES TIMEOUT 300)
+endforeach()
+target_link_libraries(fuzz-nsys PRIVATE SQLite::SQLite3)
+target_link_libraries(fuzz-recording PRIVATE tailwave_recording)
