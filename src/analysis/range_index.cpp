@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <utility>
 
 #include "base/sorting.hpp"
 
@@ -108,12 +109,13 @@ void RangeIndex::for_each(std::span<const Index> ranges,
   }
   Instance instance;
   for (const Index r : ranges) {
-    const Range& range = trace_.ranges[r];
+    Range range = trace_.ranges[r];
     Ns& until = open_until[range.thread];
     if (range.end <= until) {
       continue;
     }
-    until = range.end;
+    // Where instances overlap without nesting, the work counts once, for the earlier one.
+    range.start = std::max(range.start, std::exchange(until, range.end));
     instance.range = r;
     instance.gpu_ns = 0;
     instance.slices.clear();

@@ -36,5 +36,3 @@ get_property(injections GLOBAL PROPERTY TAILWAVE_INJECTIONS)
 add_dependencies(tailwave ${injections})
 target_link_libraries(tailwave PRIVATE tailwave_cli CLI11::CLI11 tailwave_warnings)
 target_compile_definitions(tailwave PRIVATE TAILWAVE_DESCRIPTION="${PROJECT_DESCRIPTION}")
-# Parsing options takes no time, and optimising CLI11 takes most of a build.
-target_compile_options(tailwave PRIVATE -O0)

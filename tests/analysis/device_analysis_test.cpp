@@ -109,6 +109,15 @@ TEST(Opportunities, OfLongTasksComeFromASample) {
   EXPECT_EQ(found.host_bound, false);
 }
 
+TEST(Opportunities, CountWorkOnceWhereRangesOverlap) {
+  ScriptedTrace script = tasks(4, 1, 10, false);
+  for (int task = 0; task < 4; ++task) {
+    script.range("request", 10 * task, 1000 + task);
+  }
+  script.kernel({.launched = 1000, .start = 4005, .end = 5005});
+  EXPECT_EQ(best(std::move(script)).serial_ns, 5'000'000);
+}
+
 TEST(Opportunities, GiveTheGainForTheWhole) {
   ScriptedTrace script = tasks(4, 1);
   script.kernel({.launched = 50, .start = 4005, .end = 8005, .blocks = 2640});
