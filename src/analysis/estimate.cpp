@@ -22,7 +22,8 @@ constexpr Assumptions latency_bound{.saturating_threads = 4,
                                     .saturating_registers = 140,
                                     .ramp_ns = 2200,
                                     .hidden_tail_ns = 30'000,
-                                    .hidden_tail_share = 0.6};
+                                    .hidden_tail_share = 0.6,
+                                    .drain_waves = 0.5};
 /// For what the model leaves out: caches, clocks, and the order in which blocks end.
 constexpr double margin = 1.10;
 

@@ -51,8 +51,9 @@ void add_phases(const Step& step, const Assumptions& assumed, std::vector<Phase>
   };
   // A block that needs a whole SM cannot start while another kernel's last blocks drain from it.
   const double ramp = std::min(step.ns, assumed.ramp_ns * (1 - (1.0 / step.blocks_per_sm)));
-  const double body = step.ns - ramp;
-  phases.push_back({&step, 0, parallel_node_ns + ramp});
+  const double drain = step.waves > 2 ? assumed.drain_waves * (step.ns - ramp) / step.waves : 0;
+  const double body = step.ns - ramp - drain;
+  phases.push_back({&step, 0, parallel_node_ns + ramp + drain});
   if (step.self_scheduled) {
     const double tail = std::min(assumed.hidden_tail_share * body, assumed.hidden_tail_ns);
     phases.push_back({&step, 1, (body - tail) / alone(1)});

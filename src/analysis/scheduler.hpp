@@ -31,6 +31,9 @@ struct Assumptions {
   double ramp_ns = 0;            ///< The part of a kernel's time that is starting and draining.
   double hidden_tail_ns = 0;     ///< Of a self-scheduled kernel,
   double hidden_tail_share = 0;  ///< up to this share of its time.
+  /// Over several waves, blocks can fall out of step. The GPU then drains for this many waves'
+  /// time, however full the last one is.
+  double drain_waves = 0;
 };
 
 /// The time of a graph that holds the tasks one after another.
