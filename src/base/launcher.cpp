@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/crc.hpp>
 #include <charconv>
 
+#include "base/checksum.hpp"
 #include "base/environment_variables.hpp"
 #include "tailwave/error.hpp"
 
@@ -22,13 +22,12 @@ std::optional<int> number_in(const char* name) {
 }
 
 std::string job_name() {
-  boost::crc_32_type crc;
+  std::string values;
   for (const char* name : {"PMIX_NAMESPACE", "OMPI_MCA_orte_precondition_transports", "PMI_KVSNAME",
                            "SLURM_JOB_ID", "SLURM_STEP_ID", "TORCHELASTIC_RUN_ID", "MASTER_PORT"}) {
-    const std::string value = first_variable({name}).value_or("") + ';';
-    crc.process_bytes(value.data(), value.size());
+    values += first_variable({name}).value_or("") + ';';
   }
-  return fmt::format("{:08x}", crc.checksum());
+  return fmt::format("{:08x}", checksum(values));
 }
 
 }  // namespace

@@ -122,4 +122,18 @@ double parse_seconds(std::string_view text) {
   return *seconds;
 }
 
+double parse_option(std::string_view option, std::string_view text,
+                    double (*parse)(std::string_view), double least, double most,
+                    std::string_view limits) {
+  try {
+    const double value = parse(text);
+    if (value < least || value > most) {
+      throw InputError(fmt::format("{} is not {}", text, limits));
+    }
+    return value;
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", option, error.what()));
+  }
+}
+
 }  // namespace tailwave

@@ -19,4 +19,9 @@ double parse_percentage(std::string_view text);
 /// `2`, `2s`, `500ms`, `250us`, `3min` as seconds.
 double parse_seconds(std::string_view text);
 
+/// An option's value by one of these, from `least` to `most`, which `limits` says in words.
+double parse_option(std::string_view option, std::string_view text,
+                    double (*parse)(std::string_view), double least, double most,
+                    std::string_view limits);
+
 }  // namespace tailwave

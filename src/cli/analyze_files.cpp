@@ -13,13 +13,13 @@
 
 #include "analysis/range_index.hpp"
 #include "base/kernel_name.hpp"
+#include "base/units.hpp"
 #include "cli/plan_options.hpp"
 #include "formats/run_json.hpp"
 #include "formats/trace_file.hpp"
 #include "report/analysis_notes.hpp"
 #include "report/analysis_report.hpp"
 #include "report/timeline.hpp"
-#include "report/units.hpp"
 #include "tailwave/error.hpp"
 
 namespace tailwave {

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <future>
 #include <memory>
 
@@ -20,18 +18,6 @@ struct CompareOptions {
   OutputOptions output;
 };
 
-double share(std::string_view option, const std::string& text, double most) {
-  try {
-    const double value = parse_percentage(text);
-    if (value < 0 || value > most) {
-      throw InputError(fmt::format("{} is not from 0% to {:g}%", text, most * 100));
-    }
-    return value;
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", option, error.what()));
-  }
-}
-
 /// In `compare nightly nightly/today`, today's run is no part of its own baseline.
 std::vector<std::filesystem::path> without(const std::vector<std::filesystem::path>& files,
                                            const std::vector<std::filesystem::path>& others) {
@@ -45,9 +31,11 @@ std::vector<std::filesystem::path> without(const std::vector<std::filesystem::pa
 }
 
 int compare_command(const CompareOptions& options, const std::string& command_line) {
-  const Tolerance tolerance{share("--threshold", options.threshold, 10),
-                            share("--max-inconclusive", options.max_inconclusive, 1),
-                            options.across_gpus};
+  const Tolerance tolerance{
+      parse_option("--threshold", options.threshold, parse_percentage, 0, 10, "from 0% to 1000%"),
+      parse_option("--max-inconclusive", options.max_inconclusive, parse_percentage, 0, 1,
+                   "from 0% to 100%"),
+      options.across_gpus};
   const auto new_files = find_runs({options.fresh});
   const auto base_files = without(find_runs({options.base}), new_files);
   std::vector<std::filesystem::path> inputs = base_files;

@@ -29,10 +29,6 @@ struct MeasureOptions {
 /// If `run` already holds the first jobs, only what failed or is unfinished is measured again.
 void measure_jobs(std::span<const Job> jobs, const MeasureOptions& options, Run& run);
 
-inline void measure_jobs(std::span<const Job> jobs, int device, Run& run) {
-  measure_jobs(jobs, MeasureOptions{.device = device}, run);
-}
-
 /// Whether a result was wrong, the run broke off, or nothing fitted.
 bool run_failed(const Run& run);
 

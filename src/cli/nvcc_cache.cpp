@@ -1,13 +1,11 @@
 #include "cli/nvcc_cache.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include <array>
 #include <boost/algorithm/string/replace.hpp>
-#include <fstream>
 #include <sstream>
 
+#include "base/files.hpp"
 #include "base/temporary_folder.hpp"
 #include "base/text.hpp"
 #include "cli/program.hpp"
@@ -17,12 +15,6 @@ namespace tailwave {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string text_of(const fs::path& path) {
-  std::ostringstream text;
-  text << std::ifstream(path, std::ios::binary).rdbuf();
-  return text.str();
-}
 
 std::string digest(const std::string& text) {
   return fmt::format("{:016x}", std::hash<std::string>()(text));
@@ -54,12 +46,10 @@ std::string digest_of_inputs(std::string rule) {
 
 /// The host is part of it, since the code is for the GPU at hand and a home folder may be shared.
 fs::path cache_entry(const std::vector<std::string>& command) {
-  std::array<char, 256> host{};
-  gethostname(host.data(), host.size() - 1);
   const fs::path root = first_variable({"XDG_CACHE_HOME"})
                             .value_or(first_variable({"HOME"}).value_or(".") + "/.cache");
   return fs::absolute(root) / "tailwave" /
-         digest(fmt::format("{} {} {} {} {}", host.data(), fs::current_path().string(),
+         digest(fmt::format("{} {} {} {} {}", host_name(), fs::current_path().string(),
                             shell_words(command),
                             first_variable({"CUDA_VISIBLE_DEVICES"}).value_or(""),
                             fs::last_write_time(command[0]).time_since_epoch().count()));

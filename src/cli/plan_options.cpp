@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <ctime>
+#include <limits>
 #include <random>
 #include <set>
 
@@ -30,19 +31,7 @@ std::vector<Enum> parse_choices(std::string_view option, const std::vector<std::
   return chosen;
 }
 
-template <class Parse>
-double parse_option(std::string_view option, const std::string& text, Parse parse, double above,
-                    double most, std::string_view limits) {
-  try {
-    const double value = parse(text);
-    if (value <= above || value > most) {
-      throw InputError(fmt::format("{} is not {}", text, limits));
-    }
-    return value;
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", option, error.what()));
-  }
-}
+constexpr double above_zero = std::numeric_limits<double>::min();
 
 /// Powers of two, then as many streams as there are tasks or hardware queues.
 std::vector<int> default_streams(int tasks) {
@@ -84,10 +73,10 @@ std::vector<Schedule> make_schedules(const PlanOptions& options, int tasks) {
 }  // namespace
 
 Sampling make_sampling(const PlanOptions& options) {
-  return {.precision = parse_option("--precision", options.precision, parse_percentage, 0, 0.5,
-                                    "above 0% and at most 50%"),
-          .max_seconds = parse_option("--max-time", options.max_time, parse_seconds, 0, 3600,
-                                      "above 0 and at most an hour")};
+  return {.precision = parse_option("--precision", options.precision, parse_percentage, above_zero,
+                                    0.5, "above 0% and at most 50%"),
+          .max_seconds = parse_option("--max-time", options.max_time, parse_seconds, above_zero,
+                                      3600, "above 0 and at most an hour")};
 }
 
 std::vector<Plan> make_plans(const PlanOptions& options, int default_tasks) {
@@ -118,8 +107,8 @@ Run begin_run(const PlanOptions& options, const std::string& command_line) {
           .date = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", now),
           .command = command_line,
           .version = TAILWAVE_VERSION,
-          .min_gain = parse_option("--min-gain", options.min_gain, parse_percentage, 0, 100,
-                                   "above 0% and at most 10000%")};
+          .min_gain = parse_option("--min-gain", options.min_gain, parse_percentage, above_zero,
+                                   100, "above 0% and at most 10000%")};
 }
 
 }  // namespace tailwave

@@ -7,10 +7,10 @@
 #include <algorithm>
 #include <csignal>
 #include <filesystem>
-#include <fstream>
 #include <sstream>
 #include <system_error>
 
+#include "base/files.hpp"
 #include "cli/program.hpp"
 
 namespace tailwave {
@@ -21,13 +21,12 @@ std::vector<pid_t> children() {
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator("/proc", ignored)) {
     // "pid (name) state parent ...", where the name may hold anything.
-    std::ostringstream stat;
-    stat << std::ifstream(entry.path() / "stat").rdbuf();
+    const std::string stat = text_of(entry.path() / "stat");
     pid_t process = 0;
     pid_t parent = 0;
     char state = 0;
-    std::istringstream(stat.str()) >> process;
-    std::istringstream(stat.str().substr(stat.str().rfind(')') + 1)) >> state >> parent;
+    std::istringstream(stat) >> process;
+    std::istringstream(stat.substr(stat.rfind(')') + 1)) >> state >> parent;
     if (process > 0 && parent == getpid()) {
       found.push_back(process);
     }

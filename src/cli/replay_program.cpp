@@ -11,13 +11,13 @@
 
 #include "base/clock.hpp"
 #include "base/temporary_folder.hpp"
+#include "base/units.hpp"
 #include "cli/child.hpp"
 #include "cli/line_reader.hpp"
 #include "cli/process_tree.hpp"
 #include "cli/program.hpp"
 #include "formats/progress.hpp"
 #include "formats/run_json.hpp"
-#include "report/units.hpp"
 
 namespace tailwave {
 namespace {

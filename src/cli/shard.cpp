@@ -5,9 +5,9 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include <boost/crc.hpp>
 #include <charconv>
 
+#include "base/checksum.hpp"
 #include "base/launcher.hpp"
 #include "formats/run_json.hpp"
 #include "tailwave/cuda.hpp"
@@ -68,10 +68,7 @@ std::string sweep_checksum(std::span<const Job> jobs) {
     // A plan's schedules are stored as its rows.
     planned.experiments.emplace_back(job.experiment).fail(Status::unavailable, "");
   }
-  const std::string text = to_json(planned);
-  boost::crc_32_type crc;
-  crc.process_bytes(text.data(), text.size());
-  return fmt::format("{:08x}", crc.checksum());
+  return fmt::format("{:08x}", checksum(to_json(planned)));
 }
 
 OutputOptions shard_output(const Shard& shard, OutputOptions options, bool resume) {

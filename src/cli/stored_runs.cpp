@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstring>
 #include <functional>
 #include <optional>
 #include <set>
 #include <thread>
 
+#include "base/files.hpp"
 #include "cli/journal.hpp"
 #include "formats/run_json.hpp"
 #include "tailwave/error.hpp"
@@ -18,15 +18,6 @@ namespace tailwave {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::vector<fs::path> entries_of(const fs::path& folder) {
-  std::vector<fs::path> entries(fs::directory_iterator(folder), {});
-  std::erase_if(entries, [](const fs::path& each) { return each.filename().c_str()[0] == '.'; });
-  std::ranges::sort(entries, [](const fs::path& a, const fs::path& b) {
-    return strverscmp(a.c_str(), b.c_str()) < 0;
-  });
-  return entries;
-}
 
 /// Links to folders are followed, but each folder is searched once.
 void search(const fs::path& folder, std::set<fs::path>& seen, std::vector<fs::path>& files) {
@@ -139,20 +130,7 @@ std::vector<Kept> load(const std::vector<fs::path>& files, RunDetail detail,
 }  // namespace
 
 std::vector<fs::path> find_runs(const std::vector<std::string>& inputs) {
-  std::vector<fs::path> files;
-  std::set<fs::path> seen;
-  try {
-    for (const fs::path input : inputs) {
-      for (const fs::path& file : fs::is_directory(input) ? runs_in(input) : std::vector{input}) {
-        if (seen.insert(fs::is_regular_file(file) ? fs::canonical(file) : file).second) {
-          files.push_back(file);
-        }
-      }
-    }
-  } catch (const fs::filesystem_error& error) {
-    throw InputError(fmt::format("{}: {}", error.path1().string(), error.code().message()));
-  }
-  return files;
+  return list_inputs(inputs, runs_in);
 }
 
 JoinedRuns load_runs(const std::vector<fs::path>& files) {

@@ -10,7 +10,7 @@
 #include <set>
 
 #include "base/quantity.hpp"
-#include "report/units.hpp"
+#include "base/units.hpp"
 
 namespace tailwave {
 namespace {

@@ -9,9 +9,8 @@
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
-#include <fstream>
-#include <sstream>
 
+#include "base/files.hpp"
 #include "base/temporary_folder.hpp"
 #include "base/text.hpp"
 #include "formats/nsys.hpp"
@@ -62,9 +61,8 @@ TraceFile read_nsys_report(const fs::path& path, const ReadOptions& options) {
         shell_words(export_command(path, fs::path(path).replace_extension(".sqlite")))));
   }
   if (!*succeeded || !fs::exists(database)) {
-    std::ostringstream log;
-    log << std::ifstream(folder / "log").rdbuf();
-    throw InputError(fmt::format("nsys could not export it: {}", log.str().substr(0, 600)));
+    throw InputError(
+        fmt::format("nsys could not export it: {}", text_of(folder / "log").substr(0, 600)));
   }
   return read_nsys(database, options);
 }

@@ -138,11 +138,7 @@ class Decoder {
     }
   }
 
-  void take(Device device) {
-    device.name = printable(device.name);
-    builder_.add(std::move(device));
-  }
-
+  void take(const Device& device) { builder_.add(device); }
   void take(const Note& note) { file_.notes.push_back(printable(note.text)); }
   void take(const End& /*end*/) { ended_ = true; }
 

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <array>
-#include <boost/crc.hpp>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <variant>
 
+#include "base/checksum.hpp"
 #include "formats/run_fields.hpp"
 #include "tailwave/record.hpp"
 
@@ -22,12 +22,6 @@ struct BlockHeader {
   std::uint32_t checksum = 0;
 };
 inline constexpr std::uint32_t largest_block = 1 << 26;
-
-inline std::uint32_t checksum(std::string_view payload) {
-  boost::crc_32_type crc;
-  crc.process_bytes(payload.data(), payload.size());
-  return crc.checksum();
-}
 
 struct Process {
   std::int64_t id = 0;

@@ -4,10 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <fstream>
-#include <set>
 
+#include "base/files.hpp"
 #include "formats/kineto.hpp"
 #include "formats/nsys.hpp"
 #include "formats/nsys_export.hpp"
@@ -49,13 +48,12 @@ const Format& format_of(const fs::path& path) {
 
 std::vector<fs::path> traces_in(const fs::path& folder) {
   std::vector<fs::path> paths;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    const fs::path& path = entry.path();
+  for (const fs::path& path : entries_of(folder)) {
     const std::string name = path.filename().string();
     const bool exported =
         path.extension() == ".nsys-rep" && fs::exists(fs::path(path).replace_extension(".sqlite"));
     // The folder of `trace` holds its report's run.json beside the recordings.
-    if (!name.starts_with('.') && name != "run.json" && !exported && !fs::is_directory(path) &&
+    if (name != "run.json" && !exported && !fs::is_directory(path) &&
         std::ranges::any_of(formats, [&](auto& each) { return name.ends_with(each.extension); })) {
       paths.push_back(path);
     }
@@ -65,9 +63,6 @@ std::vector<fs::path> traces_in(const fs::path& folder) {
         "{} holds no trace. Traces are named *.json, *.json.gz, *.sqlite, *.nsys-rep or *.twr",
         folder.string()));
   }
-  std::ranges::sort(paths, [](const fs::path& a, const fs::path& b) {
-    return strverscmp(a.c_str(), b.c_str()) < 0;
-  });
   return paths;
 }
 
@@ -82,20 +77,7 @@ TraceFile read_trace_file(const fs::path& path, const ReadOptions& options) {
 }
 
 std::vector<fs::path> list_trace_files(const std::vector<std::string>& inputs) {
-  std::vector<fs::path> paths;
-  std::set<fs::path> seen;
-  try {
-    for (const fs::path input : inputs) {
-      for (const fs::path& path : fs::is_directory(input) ? traces_in(input) : std::vector{input}) {
-        if (seen.insert(fs::is_fifo(path) ? path : fs::canonical(path)).second) {
-          paths.push_back(path);
-        }
-      }
-    }
-  } catch (const fs::filesystem_error& error) {
-    throw InputError(fmt::format("{}: {}", error.path1().string(), error.code().message()));
-  }
-  return paths;
+  return list_inputs(inputs, traces_in);
 }
 
 }  // namespace tailwave

@@ -23,4 +23,4 @@ tailwave_injection(tailwave-replay
   replay_channel.cpp
   replay_entry.cpp
   takeover.cpp)
-target_link_libraries(tailwave-replay PRIVATE tailwave_replay)
+target_link_libraries(tailwave-replay PRIVATE tailwave_formats tailwave_replay)

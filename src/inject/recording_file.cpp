@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "base/cuda_settings.hpp"
+#include "base/files.hpp"
 #include "base/launcher.hpp"
 
 namespace tailwave {
@@ -28,10 +29,8 @@ std::int64_t within_file_limit(std::int64_t bytes) {
 
 /// After an exec, and across containers, a host and process id can come twice.
 std::string create_file(const std::string& prefix) {
-  std::array<char, 256> host{};
-  gethostname(host.data(), host.size() - 1);
   for (int use = 1;; ++use) {
-    std::string path = fmt::format("{}{}-{}{}{}", prefix, host.data(), getpid(),
+    std::string path = fmt::format("{}{}-{}{}{}", prefix, host_name(), getpid(),
                                    use > 1 ? fmt::format("-{}", use) : "", recording::extension);
     if (const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         file >= 0) {

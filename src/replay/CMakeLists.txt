@@ -14,4 +14,4 @@ tailwave_library(tailwave_replay
   program_times.cpp
   stored_pointers.cpp
   survey.cpp)
-target_link_libraries(tailwave_replay PUBLIC tailwave_runner tailwave_report)
+target_link_libraries(tailwave_replay PUBLIC tailwave_runner)

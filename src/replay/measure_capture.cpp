@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
+#include "base/units.hpp"
 #include "replay/poison_probe.hpp"
-#include "report/units.hpp"
 #include "runner/environment.hpp"
 #include "runner/timing.hpp"
 #include "runner/tracing.hpp"

@@ -34,6 +34,5 @@ tailwave_library(tailwave_report
   terminal.cpp
   timeline.cpp
   trends.cpp
-  units.cpp
   verdict_text.cpp)
 target_link_libraries(tailwave_report PUBLIC tailwave_analysis tailwave_formats)

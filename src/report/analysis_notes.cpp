@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "report/units.hpp"
+#include "base/units.hpp"
 
 namespace tailwave {
 namespace {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/units.hpp"
 #include "report/analysis_notes.hpp"
 #include "report/analysis_tables.hpp"
 #include "report/finding_fields.hpp"
@@ -12,7 +13,6 @@
 #include "report/markdown.hpp"
 #include "report/opportunity_fields.hpp"
 #include "report/terminal.hpp"
-#include "report/units.hpp"
 
 namespace tailwave {
 namespace {

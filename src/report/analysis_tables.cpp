@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "base/units.hpp"
 #include "report/csv.hpp"
 #include "report/finding_fields.hpp"
 #include "report/kernel_fields.hpp"
 #include "report/opportunity_fields.hpp"
-#include "report/units.hpp"
 
 namespace tailwave {
 namespace {

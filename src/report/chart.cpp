@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "report/units.hpp"
+#include "base/units.hpp"
 
 namespace tailwave {
 namespace {

@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/units.hpp"
 #include "report/comparison_tables.hpp"
 #include "report/csv.hpp"
 #include "report/markdown.hpp"
 #include "report/terminal.hpp"
-#include "report/units.hpp"
 
 namespace tailwave {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "base/units.hpp"
 #include "report/key_fields.hpp"
-#include "report/units.hpp"
 
 namespace tailwave {
 namespace {

@@ -6,12 +6,12 @@
 #include <algorithm>
 #include <map>
 
+#include "base/units.hpp"
 #include "report/finding_fields.hpp"
 #include "report/hotspot_section.hpp"
 #include "report/run_tables.hpp"
 #include "report/tail_picture.hpp"
 #include "report/timeline.hpp"
-#include "report/units.hpp"
 #include "report/verdict_text.hpp"
 
 namespace tailwave {

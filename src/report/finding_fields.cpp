@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "report/units.hpp"
+#include "base/units.hpp"
 #include "tailwave/trace_builder.hpp"
 
 namespace tailwave {

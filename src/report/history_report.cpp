@@ -9,12 +9,12 @@
 #include <utility>
 
 #include "analysis/environments.hpp"
+#include "base/units.hpp"
 #include "report/csv.hpp"
 #include "report/key_fields.hpp"
 #include "report/markdown.hpp"
 #include "report/terminal.hpp"
 #include "report/trends.hpp"
-#include "report/units.hpp"
 
 namespace tailwave {
 namespace {

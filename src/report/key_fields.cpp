@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "report/units.hpp"
+#include "base/units.hpp"
 #include "report/verdict_text.hpp"
 
 namespace tailwave {

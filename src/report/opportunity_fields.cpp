@@ -7,7 +7,7 @@
 
 #include "base/kernel_name.hpp"
 #include "base/text.hpp"
-#include "report/units.hpp"
+#include "base/units.hpp"
 
 namespace tailwave {
 namespace {

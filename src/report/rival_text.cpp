@@ -5,7 +5,7 @@
 #include <cctype>
 
 #include "analysis/rivals.hpp"
-#include "report/units.hpp"
+#include "base/units.hpp"
 #include "report/verdict_text.hpp"
 
 namespace tailwave {

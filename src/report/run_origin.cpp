@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "analysis/environments.hpp"
-#include "report/units.hpp"
+#include "base/units.hpp"
 
 namespace tailwave {
 namespace {

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "base/text.hpp"
-#include "report/units.hpp"
+#include "base/units.hpp"
 
 namespace tailwave {
 

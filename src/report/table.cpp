@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "report/units.hpp"
+#include "base/units.hpp"
 
 namespace tailwave {
 

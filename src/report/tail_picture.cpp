@@ -6,9 +6,9 @@
 #include <map>
 
 #include "analysis/slots.hpp"
+#include "base/units.hpp"
 #include "report/run_tables.hpp"
 #include "report/svg.hpp"
-#include "report/units.hpp"
 #include "report/verdict_text.hpp"
 
 namespace tailwave {

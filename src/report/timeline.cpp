@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "base/op_label.hpp"
+#include "base/units.hpp"
 #include "report/svg.hpp"
-#include "report/units.hpp"
 
 namespace tailwave {
 namespace {

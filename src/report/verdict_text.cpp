@@ -8,8 +8,8 @@
 #include <cmath>
 #include <vector>
 
+#include "base/units.hpp"
 #include "report/rival_text.hpp"
-#include "report/units.hpp"
 
 namespace tailwave {
 namespace {

@@ -67,7 +67,7 @@ tailwave::Run measure_with(decltype(WorkloadInfo::create) make, const std::strin
   const Plan plan =
       make_plans({.streams = {"2"}, .launches = {launches}, .max_time = "1ms"}, 2).at(0);
   tailwave::Run run;
-  measure_jobs(std::array{Job{&faulty, {.plan = plan}}, Job{&sound, {.plan = plan}}}, 0, run);
+  measure_jobs(std::array{Job{&faulty, {.plan = plan}}, Job{&sound, {.plan = plan}}}, {}, run);
   EXPECT_TRUE(std::ranges::all_of(run.experiments.at(1).rows, &Row::ok));
   return run;
 }

@@ -52,7 +52,7 @@ Memory after_sweep(int times) {
   const WorkloadInfo witness{.create = Witness::create};
   jobs.push_back({&witness, {.plan = {.schedules = {{}}, .sampling = {.max_seconds = 0}}}});
   tailwave::Run run;
-  measure_jobs(jobs, 0, run);
+  measure_jobs(jobs, {}, run);
   EXPECT_FALSE(run_failed(run));
   EXPECT_TRUE(run.experiments.at(jobs.size() - 2).rows.at(0).records.has_value());
   Memory bytes;

@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
+#include "base/units.hpp"
 #include "report/csv.hpp"
 #include "report/markdown.hpp"
 #include "report/terminal.hpp"
-#include "report/units.hpp"
 
 namespace tailwave {
 namespace {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "analysis/probe_rows.hpp"
+#include "base/units.hpp"
 #include "report/chart.hpp"
-#include "report/units.hpp"
 
 namespace tailwave {
 
