@@ -59,5 +59,7 @@ function(tailwave_cuda_program name source)
   add_executable(${name} ${source})
   target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/include")
   target_link_libraries(${name} PRIVATE CUDA::cudart_static tailwave_warnings)
+  # That linker adds the sanitizers' runtime, which a sanitized injection needs in its host.
+  set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
   set_property(GLOBAL APPEND PROPERTY TAILWAVE_GPU_TEST_PROGRAMS ${name})
 endfunction()

@@ -48,12 +48,12 @@ std::string name_in(const nvtxEventAttributes_t* attributes) {
 }
 
 /// The handle of a registered string or of a domain is its text, kept for good.
-template <class Text>
-const char* keep(Text text) noexcept try {
+template <class Handle, class Text>
+Handle keep(Text text) noexcept try {
   static auto* const kept = new std::set<std::string>;
   static std::mutex mutex;
   const std::scoped_lock lock(mutex);
-  return kept->emplace(name_in(text)).first->c_str();
+  return reinterpret_cast<Handle>(const_cast<char*>(kept->emplace(name_in(text)).first->c_str()));
 } catch (...) {
   return nullptr;
 }
@@ -143,12 +143,13 @@ int install_nvtx_hooks(NvtxExports exports, RangeListener& listener) noexcept {
   domains.set(NVTX_CBID_CORE2_DomainRangePushEx, push<Attributes>);
   domains.set(NVTX_CBID_CORE2_DomainRangePop, pop);
   domains.set(
-      NVTX_CBID_CORE2_DomainRegisterStringA, +[](Domain, const char* text) { return keep(text); });
+      NVTX_CBID_CORE2_DomainRegisterStringA,
+      +[](Domain, const char* text) { return keep<nvtxStringHandle_t>(text); });
   domains.set(
       NVTX_CBID_CORE2_DomainRegisterStringW,
-      +[](Domain, const wchar_t* text) { return keep(text); });
-  domains.set(NVTX_CBID_CORE2_DomainCreateA, keep<const char*>);
-  domains.set(NVTX_CBID_CORE2_DomainCreateW, keep<const wchar_t*>);
+      +[](Domain, const wchar_t* text) { return keep<nvtxStringHandle_t>(text); });
+  domains.set(NVTX_CBID_CORE2_DomainCreateA, keep<Domain, const char*>);
+  domains.set(NVTX_CBID_CORE2_DomainCreateW, keep<Domain, const wchar_t*>);
   return 1;
 }
 
