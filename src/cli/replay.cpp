@@ -69,7 +69,9 @@ int replay_command(const ReplayOptions& options, const Invocation& invocation) {
              "replay can reach its results.\n");
   const Interruption interruption;
   replay_program(invocation.after_dashes, settings, timeout_ns, run);
-  folder.publish(render_run(run));
+  if (run.experiments[0].hotspot) {
+    folder.publish(render_run(run));
+  }
   if (Interruption::signal() != 0) {
     return exit_by_signal + Interruption::signal();
   }

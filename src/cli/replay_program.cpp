@@ -114,6 +114,9 @@ void replay_program(const std::vector<std::string>& program, ReplaySettings sett
     ending = error.what();
   }
   std::optional<Hotspot>& hotspot = run.experiments[0].hotspot;
+  if (!hotspot && Interruption::signal() != 0) {
+    return;
+  }
   if (!hotspot) {
     explain(settings, ending, processes.status() == 0);
   }

@@ -70,36 +70,37 @@ std::string why_no_kernels(const std::vector<std::string>& paths, const TraceOpt
                      fmt::join(notes, " "));
 }
 
-void report(OutputFolder& folder, const std::vector<std::string>& paths,
-            const TraceOptions& options) {
-  const Report analysis = analyze_files(list_trace_files(paths), options.analysis);
-  if (analysis.empty) {
-    throw RunError(why_no_kernels(paths, options));
-  }
-  folder.publish(analysis, stderr);
-}
-
+/// `earlier` are the recordings with this process's prefix that were there before it.
 void conclude(OutputFolder& folder, const std::string& job, const std::string& own,
-              const std::optional<LauncherRank>& launched, const TraceOptions& options) {
-  const std::vector<std::string> paths = recordings(folder.path(), own, true);
+              const std::vector<std::string>& earlier, const std::optional<LauncherRank>& launched,
+              const TraceOptions& options) {
+  std::vector<std::string> paths;
+  std::ranges::set_difference(recordings(folder.path(), own, true), earlier,
+                              std::back_inserter(paths));
   if (paths.empty()) {
     throw RunError(fmt::format(
         "nothing was recorded: {} never started CUDA. If it should have, it found no GPU, or it "
         "cleared its environment, or it ran the work in a container or on another machine",
         options.program[0]));
   }
-  // What --force replaces goes only now that there is something in its place.
-  for (const std::string& earlier : recordings(folder.path(), job, false)) {
-    fs::remove(earlier);
-  }
-  if (options.output.force && (!launched || launched->rank == 0)) {
-    folder.write({});
-  }
   if (!launched) {
-    report(folder, paths, options);
+    const Report analysis = analyze_files(list_trace_files(paths), options.analysis);
+    if (analysis.empty) {
+      throw RunError(why_no_kernels(paths, options));
+    }
+    folder.publish(analysis, stderr);
   } else if (launched->rank == 0) {
+    if (options.output.force) {
+      folder.write({});
+    }
     fmt::print(stderr, "tailwave: once all {} ranks have ended, run: {}\n", launched->ranks,
                printable(shell_words({"tailwave", "analyze", folder.path().string()})));
+  }
+  // What --force replaces goes only now that there is something in its place.
+  for (const auto& replaced : {earlier, recordings(folder.path(), job, false)}) {
+    for (const std::string& path : replaced) {
+      fs::remove(path);
+    }
   }
 }
 
@@ -124,19 +125,17 @@ int trace_program(TraceOptions options) {
   }
   OutputFolder folder(options.output);
   // Some launchers give every job the same name.
-  for (const std::string& earlier : recordings(folder.path(), own, true)) {
-    if (!options.output.force) {
-      throw InputError(fmt::format(
-          "{} is there already. Choose another folder with -o, or pass --force", earlier));
-    }
-    fs::remove(earlier);
+  const std::vector<std::string> earlier = recordings(folder.path(), own, true);
+  if (!earlier.empty() && !options.output.force) {
+    throw InputError(fmt::format(
+        "{} is there already. Choose another folder with -o, or pass --force", earlier.front()));
   }
 
   settings.path_prefix = fs::absolute(folder.path()) / own;
   variables.merge(to_variables(settings));
   const int status = run_in_place(options.program, variables);
   try {
-    conclude(folder, job, own, launched, options);
+    conclude(folder, job, own, earlier, launched, options);
   } catch (const std::exception& error) {
     fmt::print(stderr, "tailwave: no report: {}\n", printable(error.what()));
   }

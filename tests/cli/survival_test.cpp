@@ -116,6 +116,13 @@ TEST_F(Survival, OfADiskThatFillsAtAnyMoment) {
   });
 }
 
+TEST_F(Survival, OfCtrlCBeforeAReplayHasTimes) {
+  const Outcome outcome = run_tailwave({"replay", "--range", "task", "-o", out, "--force", "--",
+                                        "sh", "-c", "kill -INT $PPID; sleep 60"});
+  EXPECT_EQ(outcome.status, 128 + SIGINT);
+  EXPECT_EQ(files_in(out), earlier);
+}
+
 TEST_F(Survival, OfAFileSizeLimit) {
   const Outcome outcome = render("new.json", {"prlimit", "--fsize=3000"});
   EXPECT_EQ(outcome.status, 3);

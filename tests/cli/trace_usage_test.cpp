@@ -78,6 +78,9 @@ TEST_F(TraceCommand, ReplacesARecordingOnlyWithAnother) {
   EXPECT_EQ(trace({stand_in, "5"}).status, 2);
   trace({"true"}, {}, {"--force"});
   EXPECT_EQ(only_row(analysed(), {}).at("kernels"), "3");
+  trace({stand_in, "0"}, {}, {"--force"});
+  EXPECT_EQ(only_row(analysed(), {{"streams", "1"}}).at("kernels"), "3");
+  EXPECT_EQ(only_row(read_csv(out + "/devices.csv"), {}).at("kernels"), "3");
   trace({stand_in, "5"}, {}, {"--force"});
   EXPECT_EQ(only_row(analysed(), {}).at("kernels"), "5");
 }
@@ -114,6 +117,15 @@ TEST_F(TraceCommand, JoinsTheRanksOfSrun) {
   EXPECT_EQ(rank("0", "0"), 0);
   EXPECT_EQ(rank("0", "1"), 2);
   EXPECT_EQ(analysed().size(), 2U);
+}
+
+TEST_F(TraceCommand, ReplacesARanksRecordingOnlyWithAnotherWhereJobsHaveOneName) {
+  const Words rank = {"env", "RANK=1", "WORLD_SIZE=2"};
+  trace({stand_in, "3"}, rank);
+  trace({"false"}, rank, {"--force"});
+  EXPECT_EQ(only_row(analysed(), {}).at("kernels"), "3");
+  trace({stand_in, "5"}, rank, {"--force"});
+  EXPECT_EQ(only_row(analysed(), {}).at("kernels"), "5");
 }
 
 // Format version 1: examples/causes.cu on an H100, and for event-wait a CUDA 12.9 build of it.
