@@ -1,7 +1,4 @@
 // tailwave run my_hotspot.cu -p n=1M,4M
-#include <thrust/count.h>
-#include <thrust/device_vector.h>
-
 #include <tailwave/tasks.hpp>
 
 __global__ void scale(const float* in, float* out, int n) {
@@ -12,15 +9,21 @@ __global__ void scale(const float* in, float* out, int n) {
 
 struct Scale : tailwave::TaskDefaults {  // One task, with buffers of its own.
   int n;
-  thrust::device_vector<float> in, out;
+  tailwave::DeviceArray<float> in, out;
 
   Scale(const tailwave::Setup& setup, int /*index*/)
-      : n(static_cast<int>(setup.arguments.count("n"))), in(n, 21), out(n) {}
-  void enqueue(int /*step*/, cudaStream_t stream) {
-    scale<<<(n + 255) / 256, 256, 0, stream>>>(in.data().get(), out.data().get(), n);
+      : n(static_cast<int>(setup.arguments.count("n"))), in(n), out(n) {
+    cudaMemcpy(in.data(), std::vector(n, 21.0F).data(), in.bytes(), cudaMemcpyDefault);
   }
-  void spoil(cudaStream_t stream) { cudaMemsetAsync(out.data().get(), 0, 4UL * n, stream); }
-  bool correct(cudaStream_t /*stream*/) { return thrust::count(out.begin(), out.end(), 42) == n; }
+  void enqueue(int /*step*/, cudaStream_t stream) const {
+    scale<<<(n + 255) / 256, 256, 0, stream>>>(in.data(), out.data(), n);
+  }
+  void spoil(cudaStream_t stream) const { tailwave::spoil_array(out, stream); }
+  bool correct(cudaStream_t /*stream*/) const {
+    std::vector<float> host(n);
+    cudaMemcpy(host.data(), out.data(), out.bytes(), cudaMemcpyDefault);
+    return std::ranges::count(host, 42) == n;
+  }
 };
 
 TAILWAVE_WORKLOAD(.parameters = {{.name = "n", .fallback = "1M", .max = 2e9}},

@@ -62,7 +62,7 @@ HostTimeline::HostTimeline(const Trace& trace, std::span<const Op> ops)
   std::vector<Progress> threads(trace.threads.size());
   // A silence is the program's own pause if it is long for the program's pace: Python takes tens
   // of times as long between two calls as C++ does. After a wait, less of it is needed.
-  const Ns long_gap = 20 * usual_gap(trace);
+  const Ns long_gap = 20 * std::clamp<Ns>(usual_gap(trace), 0, 1'000'000);
   const Ns pause_after_wait = std::clamp<Ns>(long_gap, 200'000, 1'000'000);
   const Ns pause_after_launch = std::clamp<Ns>(long_gap, 1'000'000, 5'000'000);
   const std::vector<Index> launched = launched_by(trace, ops);
