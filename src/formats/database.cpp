@@ -49,6 +49,10 @@ bool DatabaseRow::is_null(int column) const {
 
 std::int64_t DatabaseRow::number(int column) const { return sqlite3_value_int64(values_[column]); }
 
+int DatabaseRow::small(int column) const {
+  return static_cast<int>(std::clamp<std::int64_t>(number(column), -(1 << 25), 1 << 25));
+}
+
 std::string_view DatabaseRow::text(int column) const {
   const auto* bytes = reinterpret_cast<const char*>(sqlite3_value_text(values_[column]));
   return {bytes, static_cast<std::size_t>(sqlite3_value_bytes(values_[column]))};

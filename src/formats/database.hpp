@@ -23,7 +23,7 @@ class DatabaseRow {
 
   bool is_null(int column) const;
   std::int64_t number(int column) const;  ///< 0 for null.
-  int small(int column) const { return static_cast<int>(number(column)); }
+  int small(int column) const;  ///< Held within 2^25 of 0, so that sums and small multiples fit.
   std::string_view text(int column) const;
 
  private:

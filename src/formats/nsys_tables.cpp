@@ -65,7 +65,7 @@ void NsysTables::add_kernel(const DatabaseRow& row) {
                                 .grid = static_cast<std::int64_t>(product(8)),
                                 .block = static_cast<int>(product(11)),
                                 .registers = green ? 0 : row.small(14),
-                                .shared_bytes = static_cast<int>(row.number(15) + row.number(16)),
+                                .shared_bytes = row.small(15) + row.small(16),
                                 .carveout_percent = row.is_null(17) ? -1 : row.small(17),
                                 .cluster_size = clusters > 0 ? static_cast<int>(product(20)) : 0,
                                 .max_active_clusters = clusters})});

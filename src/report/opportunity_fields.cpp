@@ -87,11 +87,15 @@ std::string opportunity_text(const Opportunity& opportunity) {
         counted(opportunity.streams, "stream"), format_duration(opportunity.saved_ns()),
         format_duration(static_cast<double>(opportunity.serial_ns)), figure);
   }
-  const bool pays = estimate.speedup >= worthwhile;
+  // The high value of a kernel that can gain nothing is already a margin above 1.
+  const char* const lead = estimate.speedup >= worthwhile ? ""
+                           : estimate.high >= worthwhile * worthwhile
+                               ? "Only a measurement can tell. "
+                               : "Little to gain. ";
   return fmt::format(
       "{}{} on {} inside a graph: an estimated {}, if its {} are independent. It is {} of the "
       "trace, which would run {} as fast.{}",
-      pays ? "" : "Little to gain. ", name, counted(opportunity.streams, "stream"), figure,
+      lead, name, counted(opportunity.streams, "stream"), figure,
       counted(opportunity.tasks, opportunity.kind == HotspotKind::range ? "task" : "part"),
       format_share(opportunity.share()), format_speedup(opportunity.whole_speedup()),
       opportunity.host_bound.value_or(false)
