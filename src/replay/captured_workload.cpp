@@ -16,7 +16,7 @@ CapturedWorkload::CapturedWorkload(Survey& survey, int tasks, HostPace pace)
     Clone& clone = clones_.emplace_back(survey.footprints()[task % captured], survey.map());
     const Footprint& footprint = *clone.footprint;
     footprint.written.copy(clone.mirror.base(), footprint.before->base());
-    clone.restored = run_alone(task) == Verification::wrong;
+    clone.restored = survey.raises_counter(footprint) || run_alone(task) == Verification::wrong;
     footprint.written.copy(clone.mirror.base(), footprint.before->base());
     pace_.task_ns.resize(tasks, pace_.task_ns.at(task % captured));
   }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 #include <set>
 
 #include "base/clock.hpp"
@@ -19,6 +20,16 @@ std::vector<Extent> allocations_of(const std::vector<Task>& tasks) {
     all.insert(all.end(), task.allocations.begin(), task.allocations.end());
   }
   return all;
+}
+
+/// Nothing if the offset lies in none of the mirror's `slots`.
+std::optional<std::uint32_t> word_at(const Mirror& mirror, const Slots& slots, Address offset) {
+  if (!std::ranges::binary_search(slots, static_cast<int>(offset / page_bytes))) {
+    return std::nullopt;
+  }
+  std::uint32_t word = 0;
+  check(TAILWAVE_DRIVER(cuMemcpyDtoH)(&word, mirror.base() + (offset / 4 * 4), sizeof word));
+  return word;
 }
 
 }  // namespace
@@ -85,6 +96,25 @@ std::vector<Address> Survey::targets_of(const Footprint& footprint) const {
   return {targets.begin(), targets.end()};
 }
 
+bool Survey::raises_counter(const Footprint& footprint) const {
+  constexpr Address widest_counter = 8;
+  constexpr Address counters_cleared_at_once = 128;
+  std::vector<Address> cleared;
+  for (const Operation& operation : footprint.task->operations) {
+    if (operation.kind == OpKind::memset && !operation.pointers.empty()) {
+      cleared.push_back(map_.offset_of(operation.words[0]));
+    }
+  }
+  const Slots& written = footprint.written.slots();
+  return std::ranges::any_of(targets_of(footprint), [&](Address target) {
+    const auto clears_it = [&](Address from) { return target - from < counters_cleared_at_once; };
+    return word_at(*footprint.before, written, target) == 0U &&
+           word_at(*footprint.after, written, target) != 0U &&
+           word_at(*footprint.mask, written, target + widest_counter).value_or(0) == 0 &&
+           std::ranges::none_of(cleared, clears_it);
+  });
+}
+
 void Survey::add(const Task& task, const StoredPointers& stored) {
   const Slots reach = map_.slots_of(task.allocations);
   Footprint& footprint =
@@ -138,11 +168,7 @@ Slots Survey::zero_targets(const Footprint& footprint) const {
   std::set<int> found;
   for (const Address target : targets_of(footprint)) {
     const auto first = static_cast<int>(target / page_bytes);
-    std::uint32_t word = 1;
-    if (std::ranges::binary_search(reach, first)) {
-      check(TAILWAVE_DRIVER(cuMemcpyDtoH)(&word, footprint.before->base() + (target / 4 * 4),
-                                          sizeof word));
-    }
+    std::uint32_t word = word_at(*footprint.before, reach, target).value_or(1);
     for (int slot = first;
          word == 0 && slot < first + most_pages && std::ranges::binary_search(reach, slot);
          ++slot) {

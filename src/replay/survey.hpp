@@ -55,6 +55,10 @@ class Survey {
   /// Where in a mirror the task's pointers lead, ascending.
   std::vector<Address> targets_of(const Footprint& footprint) const;
 
+  /// Whether the task finds a lone word at zero and leaves it otherwise. That may deal out its
+  /// tiles, and from any other start its blocks could wait for each other for ever.
+  bool raises_counter(const Footprint& footprint) const;
+
  private:
   void add(const Task& task, const StoredPointers& stored);
   Slots find_written(Footprint& footprint) const;

@@ -72,6 +72,15 @@ INSTANTIATE_TEST_SUITE_P(
                       Case{"quiet-flag", "task 2 (task) reads what task 1"},
                       Case{"variable", "__device__ variable"}));
 
+TEST_F(Replay, RestoresACounterThatTheTaskDoesNotClearItself) {
+  // One pass of CUB's sort: its blocks take tiles from a counter, and wait for the tile before.
+  const Outcome outcome =
+      tailwave({"replay", "--kernel", "Onesweep", "--max-time", "50ms", "--timeout", "4s", "--",
+                built_program("four-sorts"), "1000000"});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(verdict().at("verdict"), "dependent");
+}
+
 class Refused : public Replay, public ::testing::WithParamInterface<Case> {};
 
 TEST_P(Refused, WithTheCauseAndNoReport) {
