@@ -101,7 +101,7 @@ TEST(Analyze, RulesOutAGainOnlyIfItsHighEstimateDoes) {
   // CUB's sorts of 10M keys gain 1.22x, and are estimated at 1.06x.
   EXPECT_THAT(Analysis({TAILWAVE_SOURCE_DIR "/reports/four-sorts-trace"}).text("report.md"),
               HasSubstr("Only a measurement can tell. sort"));
-  EXPECT_THAT(Analysis({test_data("hotspots/sin-10000000.json.gz")}).text("report.md"),
+  EXPECT_THAT(Analysis({test_data("hotspots/bmm-16.json.gz")}).text("report.md"),
               HasSubstr("Little to gain. branch"));
 }
 

@@ -110,8 +110,8 @@ TEST(Manual, HasOnlyExamplesThatWork) {
 TEST(Manual, HasEveryOptionAndEveryHelpHasAnExample) {
   const std::string text = manual();
   for (const std::string& command : commands) {
-    EXPECT_THAT(help(command), ContainsRegex("Example.* tailwave " + command));
-    for (const std::string& option : matches(help(command), R"(^ +(?:-\w,)?(--[a-z-]+))")) {
+    EXPECT_THAT(help(command), ContainsRegex("Example.*tailwave " + command));
+    for (const std::string& option : matches(help(command), R"(^ +(?:-\w, *)?(--[a-z-]+))")) {
       EXPECT_TRUE(text.find(option) != std::string::npos) << command << ' ' << option;
     }
   }
