@@ -80,8 +80,8 @@ Child::~Child() {
   }
 }
 
-std::optional<std::string> Child::read_line() {
-  return lines_->read_line([] { return Interruption::signal() != 0; });
+std::optional<std::string> Child::read_line(Ns deadline) {
+  return lines_->read_line([=] { return Interruption::signal() != 0 || now_ns() > deadline; });
 }
 
 std::string Child::ending() {

@@ -3,9 +3,11 @@
 #include <sys/types.h>
 
 #include <functional>
+#include <limits>
 #include <optional>
 #include <string>
 
+#include "base/clock.hpp"
 #include "cli/line_reader.hpp"
 
 namespace tailwave {
@@ -29,14 +31,17 @@ std::string ending_text(int status);
 /// CUDA must not have been used in this process: it does not survive a fork.
 class Child {
  public:
+  static constexpr Ns never = std::numeric_limits<Ns>::max();
+
   /// Runs `work` in the child, with the descriptor to write to.
   explicit Child(const std::function<void(int)>& work);
   ~Child();
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
 
-  /// The next whole line. Nothing once the child has closed its end, or on an Interruption.
-  std::optional<std::string> read_line();
+  /// The next whole line. Nothing once the child has closed its end, on an Interruption, or at the
+  /// deadline.
+  std::optional<std::string> read_line(Ns deadline = never);
 
   /// Waits for the child, and says in words how it ended.
   std::string ending();

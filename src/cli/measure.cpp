@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
 #include <utility>
 
 #include "analysis/environments.hpp"
@@ -94,6 +95,13 @@ class Sweep {
     add_card(known, here);
   }
 
+  /// CUPTI can hang, which must not cost the times. How long they took shows what is far too long.
+  Ns deadline_of(const Pass& pass, Ns start) const {
+    const auto timed = timing_ns_.find(pass.job);
+    return pass.traces && timed != timing_ns_.end() ? start + 10'000'000'000 + (20 * timed->second)
+                                                    : Child::never;
+  }
+
   /// Returns how many of the passes it got through.
   std::size_t follow_child(std::span<const Pass> passes) {
     Child child([&](int pipe) { work_through(passes, pipe); });
@@ -109,14 +117,20 @@ class Sweep {
       const Experiment& job = jobs_[pass.job].experiment;
       show_progress(fmt::format("{} {}/{}: {} {}", pass.traces ? "Tracing" : "Timing", pass.job + 1,
                                 jobs_.size(), job.workload, job.arguments.joined(" ")));
-      line = child.read_line();
+      const Ns start = now_ns();
+      const Ns deadline = deadline_of(pass, start);
+      line = child.read_line(deadline);
       if (!line && Interruption::signal() != 0) {
         return done;
       }
       if (!line) {
         note_failure(begin(pass), pass, Status::failed,
-                     "failed: the process ended with " + child.ending());
+                     now_ns() > deadline ? "hung, and was stopped"
+                                         : "failed: the process ended with " + child.ending());
         return done + 1;
+      }
+      if (!pass.traces) {
+        timing_ns_[pass.job] = now_ns() - start;
       }
       Run part = receive_part(*line);
       begin(pass) = std::move(part.experiments.at(0));
@@ -197,6 +211,7 @@ class Sweep {
   const MeasureOptions* options_;
   Run* run_;
   int connections_ = 0;
+  std::map<std::size_t, Ns> timing_ns_;  ///< By job.
 };
 
 }  // namespace

@@ -84,6 +84,7 @@ TEST_F(Faults, AHiddenSynchronizationNeitherHangsTheGateNorBreaksTheStreams) {
   const auto run = measure_with(create<Fault::synchronizes>, "live,gated,graph");
   const std::vector<Row>& rows = run.experiments[0].rows;
   EXPECT_TRUE(rows.at(1).ok());
+  EXPECT_EQ(rows.at(1).no_records, "");
   EXPECT_THAT(rows.at(3).reason, HasSubstr("the gate timed out"));
   EXPECT_THAT(rows.at(5).reason, HasSubstr("cannot be captured"));
   EXPECT_FALSE(run_failed(run));
@@ -99,6 +100,19 @@ TEST_F(Faults, ACrashCostsOnlyItsOwnRows) {
   const auto run = measure_with(create<Fault::crashes>, "live");
   EXPECT_THAT(run.experiments[0].rows.at(0).reason, HasSubstr("signal 11"));
   EXPECT_TRUE(run_failed(run));
+}
+
+TEST_F(Faults, AHangUnderTracingCostsOnlyItsOwnRecords) {
+  const auto hangs_the_second_time = [](const tailwave::Setup& setup) {
+    static int made = 0;
+    sleep(made++ * 1000);
+    return create<Fault::none>(setup);
+  };
+  const auto run = measure_with(hangs_the_second_time, "live");
+  EXPECT_TRUE(run.experiments[0].rows.at(1).ok());
+  EXPECT_EQ(run.experiments[0].rows.at(1).no_records, "tracing hung, and was stopped");
+  EXPECT_TRUE(run.experiments[1].rows.at(1).records.has_value());
+  EXPECT_FALSE(run_failed(run));
 }
 
 TEST_F(Faults, WhatCannotRunIsARowWithTheReason) {
