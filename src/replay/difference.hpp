@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <ranges>
 #include <vector>
 
 #include "tailwave/workload.hpp"
@@ -48,6 +49,16 @@ struct Difference {
     far = std::max(far, other.far);
   }
 };
+
+/// Takes how much each task's serial runs differ. Atomics can keep one order in all of a task's
+/// serial runs and take another on streams, so where one task varies, every task may round.
+void share_variation(std::ranges::forward_range auto&& between_serial_runs) {
+  if (std::ranges::any_of(between_serial_runs, &Difference::differing)) {
+    for (Difference& task : between_serial_runs) {
+      task.widen({.differing = 1});
+    }
+  }
+}
 
 /// Judges an output by how much serial runs of the same work differ from each other.
 inline Verification judge_output(const Difference& found, const Difference& between_serial_runs) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <ranges>
 #include <set>
 
 #include "base/clock.hpp"
@@ -47,6 +48,7 @@ Survey::Survey(Capture& capture, cudaStream_t stream)
   for (const Task& task : capture.tasks) {
     add(task, stored);
   }
+  share_variation(footprints_ | std::views::transform(&Footprint::between_runs));
   prove(capture.memory.take_final());
 }
 

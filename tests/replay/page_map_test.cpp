@@ -77,5 +77,15 @@ TEST(Output, MayDifferOnlyAsSerialRunsDo) {
   EXPECT_EQ(judge_output({90, 40}, {50, 0}), Verification::wrong);
 }
 
+TEST(Output, MayBeRoundedWhereAnotherTaskVaries) {
+  std::vector<Difference> tasks(2);
+  share_variation(tasks);
+  EXPECT_EQ(judge_output({3, 0}, tasks[0]), Verification::wrong);
+  tasks[1] = {5000, 40};
+  share_variation(tasks);
+  EXPECT_EQ(judge_output({3, 0}, tasks[0]), Verification::nondeterministic);
+  EXPECT_EQ(judge_output({3, 1}, tasks[0]), Verification::wrong);
+}
+
 }  // namespace
 }  // namespace tailwave
