@@ -12,6 +12,21 @@
 namespace tailwave {
 namespace {
 
+constexpr std::uint32_t cupti_12_8 = 26;
+constexpr std::uint32_t cupti_13_0 = 130000;
+
+std::uint32_t cupti_version() {
+  std::uint32_t version = 0;
+  check(cuptiGetVersion(&version));
+  return version;
+}
+
+void switch_on(CUpti_ActivityAttribute attribute) {
+  std::uint8_t on = 1;
+  std::size_t size = sizeof on;
+  check(cuptiActivitySetAttribute(attribute, &size, &on));
+}
+
 void set_kind(CUpti_ActivityKind kind, bool on) {
   check(on ? cuptiActivityEnable(kind) : cuptiActivityDisable(kind));
 }
@@ -55,11 +70,10 @@ void set_calls(bool on) {
   set_api(CUPTI_ACTIVITY_KIND_DRIVER, CUPTI_CB_DOMAIN_DRIVER_API, cuptiActivityEnableDriverApi, on);
   set_kind(CUPTI_ACTIVITY_KIND_SYNCHRONIZATION, on);
   set_kind(CUPTI_ACTIVITY_KIND_OVERHEAD, on);
-  // CUDA 12.8 always takes device timestamps of events, which makes streams wait for each other.
-  constexpr std::uint32_t cupti_12_8 = 26;
-  std::uint32_t version = 0;
-  check(cuptiGetVersion(&version));
-  if (version != cupti_12_8) {
+  // CUDA 12.8 and 12.9 always take device timestamps of events. That makes streams wait for each
+  // other, and can deadlock in cuEventRecord.
+  if (const std::uint32_t version = cupti_version();
+      version < cupti_12_8 || version >= cupti_13_0) {
     set_kind(CUPTI_ACTIVITY_KIND_CUDA_EVENT, on);
   }
 }
@@ -132,9 +146,11 @@ void Recorder::subscribe() {
   CUpti_SubscriberHandle subscriber = nullptr;
   check(cuptiSubscribe(&subscriber, dispatch, nullptr));
   check(cuptiSetThreadIdType(CUPTI_ACTIVITY_THREAD_ID_TYPE_SYSTEM));
-  std::uint8_t zeroed = 1;
-  std::size_t size = sizeof zeroed;
-  check(cuptiActivitySetAttribute(CUPTI_ACTIVITY_ATTR_ZEROED_OUT_ACTIVITY_BUFFER, &size, &zeroed));
+  switch_on(CUPTI_ACTIVITY_ATTR_ZEROED_OUT_ACTIVITY_BUFFER);
+  // The default from 13.0. In a shared buffer, queued kernels hold back every thread's records.
+  if (cupti_version() < cupti_13_0) {
+    switch_on(CUPTI_ACTIVITY_ATTR_PER_THREAD_ACTIVITY_BUFFER);
+  }
   check(cuptiActivityRegisterCallbacks(lend, take_buffer));
   subscriber_ = subscriber;
 }

@@ -101,10 +101,9 @@ void Tracer::attach() {
 }
 
 void Tracer::take(const Record& record) {
+  unanswered_probes_ = 0;  // Any record shows that they still come here.
   if (const auto* call = std::get_if<CallRecord>(&record);
-      call != nullptr && call->name == probe_call_name) {
-    unanswered_probes_ = 0;
-  } else {
+      call == nullptr || call->name != probe_call_name) {
     log_.add(record);
   }
 }

@@ -6,6 +6,9 @@
 #include <cmath>
 #include <sstream>
 
+#include "analysis/causes.hpp"
+#include "formats/recording.hpp"
+#include "formats/run_json.hpp"
 #include "support/analysis.hpp"
 
 namespace tailwave::testing {
@@ -68,6 +71,37 @@ void expect_useful(const Score& score, double median_error) {
 }
 
 TEST(OwnTraces, NameTheirPlantedCause) { expect_first_causes(test_data("causes")); }
+
+std::optional<Cause> first_cause(const Trace& trace) {
+  const std::vector<Finding> findings = find_causes(trace);
+  return findings.empty() ? std::nullopt : std::optional(findings[0].cause);
+}
+
+// A build with CUDA 12.8 or 12.9 does not learn on which stream an event was recorded.
+TEST(OwnTraces, KeepTheirCauseWithoutEventRecords) {
+  std::vector<Trace> traces = {read_recording(test_data("recordings/event-wait.twr")).trace};
+  EXPECT_EQ(first_cause(traces[0]), Cause::event_wait);
+  const tailwave::Run suite = read_run(TAILWAVE_SOURCE_DIR "/reports/h100");
+  for (const Experiment& experiment : suite.experiments) {
+    for (const Row& row : experiment.rows) {
+      if (row.records && row.schedule.launch == Launch::live) {
+        traces.push_back(*row.records);
+      }
+    }
+  }
+  int forgotten = 0;
+  for (Trace& trace : traces) {
+    const std::optional<Cause> known = first_cause(trace);
+    for (Call& call : trace.calls) {
+      if (call.kind == CallKind::event_record) {
+        call.stream = call.event = no_index;
+        ++forgotten;
+      }
+    }
+    EXPECT_EQ(first_cause(trace), known) << &trace - traces.data();
+  }
+  EXPECT_GT(forgotten, 100);
+}
 
 TEST(OwnTraces, ThatWereHeldOutAreEstimatedWell) {
   expect_useful(score(test_data("hotspots"), "held-out"), 0.06);

@@ -35,6 +35,7 @@ TEST_F(Tail, BothRemediesFillItAsStreamsDo) {
       const CsvRow row = only_row(csv("results.csv"), {{"launch", launch}, {"remedy", remedy}});
       if (row.at("status").find("compute capability 9.0") == std::string::npos) {
         EXPECT_NEAR(number(row, "speedup"), 1.6, 0.1) << launch << ' ' << remedy;
+        EXPECT_NE(row.at("overlap_share"), "") << row.at("note");
       }
     }
   }

@@ -58,6 +58,12 @@ TEST_F(Tracing, RecordsEachKernelOnceOnABusyGpu) {
   EXPECT_THAT(traced.report, Not(HasSubstr("cut short")));
 }
 
+TEST_F(Tracing, GoesOnThroughALongKernelAndAPause) {
+  const Traced traced = trace({"--", built_program("endings"), "slowly"});
+  EXPECT_EQ(traced.kernels(), 2) << traced.outcome.err;
+  EXPECT_THAT(traced.report, Not(HasSubstr("incomplete")));
+}
+
 TEST_F(Tracing, LosesUnderASecondToASuddenEnd) {
   for (const auto& [ending, status] :
        {std::pair("kill", 128 + SIGKILL), {"_exit", 7}, {"crash", 128 + SIGSEGV}}) {
