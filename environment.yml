@@ -10,7 +10,7 @@ dependencies:
   - cuda-cudart-static
   - cuda-cupti-dev
   - cuda-nvtx-dev
-  - gxx 13.*
+  - gxx >=12,<14  # CUDA 12.4 needs 12.
   - cmake >=3.22
   - ninja
   - pkg-config

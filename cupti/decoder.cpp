@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "cupti/layouts.hpp"
+#include "tailwave/trace_builder.hpp"
 
 namespace tailwave {
 namespace {
@@ -54,14 +55,16 @@ OpRecord copy(const layout::Copy& raw) {
   return record;
 }
 
-CallRecord call(const layout::Api& raw, CUpti_CallbackDomain domain) {
+void call(const layout::Api& raw, CUpti_CallbackDomain domain, const RecordSink& sink) {
   const char* name = nullptr;
   cuptiGetCallbackName(domain, raw.cbid, &name);
-  return {.start = static_cast<Ns>(raw.start),
-          .end = static_cast<Ns>(raw.end),
-          .thread = raw.threadId,
-          .correlation = raw.correlationId,
-          .name = text(name)};
+  if (call_is_wanted(text(name))) {
+    sink(CallRecord{.start = static_cast<Ns>(raw.start),
+                    .end = static_cast<Ns>(raw.end),
+                    .thread = raw.threadId,
+                    .correlation = raw.correlationId,
+                    .name = name});
+  }
 }
 
 StreamKind stream_kind(const layout::Stream& raw) {
@@ -97,9 +100,9 @@ void decode(const CUpti_Activity* raw, const RecordSink& sink) {
     case CUPTI_ACTIVITY_KIND_MEMSET:
       return sink(op(as<layout::Memset>(raw), OpKind::memset));
     case CUPTI_ACTIVITY_KIND_RUNTIME:
-      return sink(call(as<layout::Api>(raw), CUPTI_CB_DOMAIN_RUNTIME_API));
+      return call(as<layout::Api>(raw), CUPTI_CB_DOMAIN_RUNTIME_API, sink);
     case CUPTI_ACTIVITY_KIND_DRIVER:
-      return sink(call(as<layout::Api>(raw), CUPTI_CB_DOMAIN_DRIVER_API));
+      return call(as<layout::Api>(raw), CUPTI_CB_DOMAIN_DRIVER_API, sink);
     case CUPTI_ACTIVITY_KIND_SYNCHRONIZATION: {
       const auto& sync = as<layout::Synchronization>(raw);
       static_assert(CUPTI_SYNCHRONIZATION_INVALID_VALUE + 0U == no_index);
@@ -140,6 +143,10 @@ CUptiResult walk(std::span<std::uint8_t> buffer, Visit visit) {
 }
 
 }  // namespace
+
+bool call_is_wanted(std::string_view function) {
+  return call_kind(function) != CallKind::other || function == probe_call_name;
+}
 
 void decode_buffer(std::span<std::uint8_t> buffer, const RecordSink& sink) {
   const CUptiResult status = walk(buffer, [&](const CUpti_Activity* raw) {

@@ -7,7 +7,6 @@
 
 #include "cupti/decoder.hpp"
 #include "tailwave/error.hpp"
-#include "tailwave/trace_builder.hpp"
 
 namespace tailwave {
 namespace {
@@ -54,20 +53,22 @@ void for_each_function(CUpti_CallbackDomain domain, Visit visit) {
 }
 
 /// Selecting calls without their kind gives no records, so the unwanted ones are left out instead.
-void set_api(CUpti_ActivityKind kind, CUpti_CallbackDomain domain,
-             CUptiResult (*select)(CUpti_CallbackId, std::uint8_t), bool on) {
+void set_api(CUpti_ActivityKind kind, [[maybe_unused]] CUpti_CallbackDomain domain, bool on) {
   set_kind(kind, on);
+#if CUPTI_API_VERSION >= 23  // CUDA 12.4 records them all, and the decoder drops them.
+  const auto select = domain == CUPTI_CB_DOMAIN_RUNTIME_API ? cuptiActivityEnableRuntimeApi
+                                                            : cuptiActivityEnableDriverApi;
   for_each_function(domain, [&](CUpti_CallbackId id, std::string_view name) {
-    if (on && call_kind(name) == CallKind::other && name != probe_call_name) {
+    if (on && !call_is_wanted(name)) {
       select(id, 0);
     }
   });
+#endif
 }
 
 void set_calls(bool on) {
-  set_api(CUPTI_ACTIVITY_KIND_RUNTIME, CUPTI_CB_DOMAIN_RUNTIME_API, cuptiActivityEnableRuntimeApi,
-          on);
-  set_api(CUPTI_ACTIVITY_KIND_DRIVER, CUPTI_CB_DOMAIN_DRIVER_API, cuptiActivityEnableDriverApi, on);
+  set_api(CUPTI_ACTIVITY_KIND_RUNTIME, CUPTI_CB_DOMAIN_RUNTIME_API, on);
+  set_api(CUPTI_ACTIVITY_KIND_DRIVER, CUPTI_CB_DOMAIN_DRIVER_API, on);
   set_kind(CUPTI_ACTIVITY_KIND_SYNCHRONIZATION, on);
   set_kind(CUPTI_ACTIVITY_KIND_OVERHEAD, on);
   // CUDA 12.8 and 12.9 always take device timestamps of events. That makes streams wait for each

@@ -24,10 +24,6 @@ enum class Detail : std::uint8_t {
   calls,     ///< The API calls that explain them, and lazy loads.
 };
 
-/// A harmless driver call that is recorded with Detail::calls. Making it shows whether records
-/// still arrive.
-inline constexpr std::string_view probe_call_name = "cuDriverGetVersion";
-
 /// Runs on the program's thread, before and after a driver call. It must not throw.
 using DriverCallback = void (*)(CUpti_CallbackId, const CUpti_CallbackData&) noexcept;
 

@@ -11,6 +11,7 @@
 
 #include "base/clock.hpp"
 #include "base/environment_variables.hpp"
+#include "cupti/decoder.hpp"
 #include "cupti/driver.hpp"
 #include "inject/quiet_thread.hpp"
 

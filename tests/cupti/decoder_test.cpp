@@ -147,6 +147,16 @@ TEST_F(Decoder, GivesAWaitItsStreamAndEvent) {
   EXPECT_EQ(trace.streams[wait.stream].kind, StreamKind::non_blocking);
 }
 
+TEST_F(Decoder, DropsCallsThatBearOnNoCause) {
+  FabricatedBuffer buffer;
+  buffer.add(api(CUPTI_RUNTIME_TRACE_CBID_cudaGetDevice_v3020, 1));
+  buffer.add(api(CUPTI_RUNTIME_TRACE_CBID_cudaDeviceSynchronize_v3020, 2));
+  const Trace trace = buffer.decode();
+  ASSERT_EQ(trace.calls.size(), 1U);
+  EXPECT_EQ(trace.calls[0].kind, CallKind::device_sync);
+  EXPECT_TRUE(call_is_wanted(probe_call_name));
+}
+
 TEST_F(Decoder, PeeksUpToTheUnusedPartOfABuffer) {
   FabricatedBuffer buffer;
   buffer.add(kernel(epoch, epoch + 1, "finished"));
