@@ -16,7 +16,8 @@ CapturedWorkload::CapturedWorkload(Survey& survey, int tasks, HostPace pace)
     Clone& clone = clones_.emplace_back(survey.footprints()[task % captured], survey.map());
     const Footprint& footprint = *clone.footprint;
     footprint.written.copy(clone.mirror.base(), footprint.before->base());
-    clone.restored = survey.raises_counter(footprint) || run_alone(task) == Verification::wrong;
+    clone.restored = survey.raises_counter(footprint) ||
+                     judge_output(run_alone(task), footprint.between_runs) == Verification::wrong;
     footprint.written.copy(clone.mirror.base(), footprint.before->base());
     pace_.task_ns.resize(tasks, pace_.task_ns.at(task % captured));
   }
@@ -71,12 +72,12 @@ Verification CapturedWorkload::verify(cudaStream_t /*stream*/) {
   return worst;
 }
 
-Verification CapturedWorkload::run_alone(int task) {
+Difference CapturedWorkload::run_alone(int task) {
   Clone& clone = clones_[task];
   spoil(clone);
   restore(clone);
   clone.operations.enqueue_all(survey_->stream());
-  return survey_->verify(*clone.footprint, clone.mirror.base());
+  return survey_->compare(*clone.footprint, clone.mirror.base());
 }
 
 }  // namespace tailwave

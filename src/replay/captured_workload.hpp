@@ -26,8 +26,8 @@ class CapturedWorkload final : public Workload {
   std::int64_t scratch_bytes(int task) const override { return clones_[task].contested_bytes; }
   HostPace host_pace() const override { return pace_; }
 
-  /// Runs one task on its clone, from its own input, and checks its output.
-  Verification run_alone(int task);
+  /// Runs one task on its clone, from its own input, and compares its output.
+  Difference run_alone(int task);
 
  private:
   struct Clone {

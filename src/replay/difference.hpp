@@ -1,8 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <concepts>
 #include <cstdint>
-#include <ranges>
+#include <optional>
 #include <vector>
 
 #include "tailwave/workload.hpp"
@@ -50,16 +51,6 @@ struct Difference {
   }
 };
 
-/// Takes how much each task's serial runs differ. Atomics can keep one order in all of a task's
-/// serial runs and take another on streams, so where one task varies, every task may round.
-void share_variation(std::ranges::forward_range auto&& between_serial_runs) {
-  if (std::ranges::any_of(between_serial_runs, &Difference::differing)) {
-    for (Difference& task : between_serial_runs) {
-      task.widen({.differing = 1});
-    }
-  }
-}
-
 /// Judges an output by how much serial runs of the same work differ from each other.
 inline Verification judge_output(const Difference& found, const Difference& between_serial_runs) {
   if (between_serial_runs.differing == 0) {
@@ -68,6 +59,22 @@ inline Verification judge_output(const Difference& found, const Difference& betw
   const std::int64_t allowed =
       (2 * between_serial_runs.far) + (between_serial_runs.differing / 1000);
   return found.far <= allowed ? Verification::nondeterministic : Verification::wrong;
+}
+
+/// What a serial experiment changes in a task's output, if anything. A change as small as rounding
+/// can come from atomics that had kept their order so far, so it counts only if it always shows.
+std::optional<Difference> effect_of(std::invocable auto experiment,
+                                    const Difference& between_serial_runs) {
+  constexpr int runs = 4;
+  for (int run = 1;; ++run) {
+    Difference found = experiment();
+    if (judge_output(found, between_serial_runs) != Verification::wrong) {
+      return std::nullopt;
+    }
+    if (found.far > 0 || run == runs) {
+      return found;
+    }
+  }
 }
 
 }  // namespace tailwave

@@ -17,15 +17,20 @@ class PoisonProbe final : public DependenceProbe {
   }
 
   bool poison_shows(int reader, int writer) override {
-    survey_->poison_scratch(of(reader), of(writer));
-    const Difference found = survey_->run_poisoned(of(reader), of(writer));
-    return judge_output(found, of(reader).between_runs) == Verification::wrong &&
-           !only_leftovers_differ(*survey_, of(reader), of(writer), found);
+    const auto poisoned = [&] {
+      survey_->poison_scratch(of(reader), of(writer));
+      return survey_->run_poisoned(of(reader), of(writer));
+    };
+    const std::optional<Difference> found = effect_of(poisoned, of(reader).between_runs);
+    return found && !only_leftovers_differ(*survey_, of(reader), of(writer), *found);
   }
 
   bool leaks(int reader, int writer) override {
-    survey_->run_on_scratch(of(writer), 1);
-    return workload_->run_alone(reader) == Verification::wrong;
+    const auto after_other_input = [&] {
+      survey_->run_on_scratch(of(writer), 1);
+      return workload_->run_alone(reader);
+    };
+    return effect_of(after_other_input, of(reader).between_runs).has_value();
   }
 
  private:

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <ranges>
 #include <set>
 
 #include "base/clock.hpp"
@@ -48,7 +47,6 @@ Survey::Survey(Capture& capture, cudaStream_t stream)
   for (const Task& task : capture.tasks) {
     add(task, stored);
   }
-  share_variation(footprints_ | std::views::transform(&Footprint::between_runs));
   prove(capture.memory.take_final());
 }
 
@@ -65,9 +63,19 @@ void Survey::run_on_scratch(Footprint& footprint, std::uint32_t seed) const {
   footprint.on_scratch.enqueue_all(stream_);
 }
 
+Difference Survey::compare(const Footprint& footprint, Address mirror) const {
+  return footprint.written.compare(mirror, footprint.after->base(), scratch_.extent());
+}
+
+// Atomics can keep one order in all of a task's serial runs and take another on streams, so where
+// one task varies, every task may round.
 Verification Survey::verify(const Footprint& footprint, Address mirror) const {
-  return judge_output(footprint.written.compare(mirror, footprint.after->base(), scratch_.extent()),
-                      footprint.between_runs);
+  Difference allowed = footprint.between_runs;
+  if (std::ranges::any_of(footprints_,
+                          [](const Footprint& each) { return each.between_runs.differing > 0; })) {
+    allowed.widen({.differing = 1});
+  }
+  return judge_output(compare(footprint, mirror), allowed);
 }
 
 void Survey::poison_scratch(const Footprint& reader, const Footprint& writer) const {
@@ -197,8 +205,7 @@ void Survey::record_output(Footprint& footprint) {
   const Ns enough = now_ns() + 20'000'000;
   for (int run = 0; run < 2 || (run < 16 && now_ns() < enough); ++run) {
     run_on_scratch(footprint);
-    footprint.between_runs.widen(
-        written.compare(scratch(), footprint.after->base(), scratch_.extent()));
+    footprint.between_runs.widen(compare(footprint, scratch()));
   }
 }
 

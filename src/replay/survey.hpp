@@ -45,6 +45,8 @@ class Survey {
   void run_on_scratch(Footprint& footprint, std::uint32_t seed = 0) const;
 
   /// Of a mirror in which the task has run, against its serial output.
+  Difference compare(const Footprint& footprint, Address mirror) const;
+  /// The same for a task that may have run beside others.
   Verification verify(const Footprint& footprint, Address mirror) const;
 
   /// Puts the reader's input into the scratch mirror, with all that the writer writes inverted.

@@ -67,6 +67,7 @@ INSTANTIATE_TEST_SUITE_P(
     Replay, Dependent,
     ::testing::Values(Case{"chain", ": task 2 (task) reads what task 1 (task) wrote; task 3"},
                       Case{"one-link", ": task 4 (task) reads what task 2 (task) wrote."},
+                      Case{"faint-link", ": task 2 (task) reads what task 1 (task) wrote."},
                       Case{"scalar-chain", "task 2 (task) reads what task 1"},
                       Case{"accumulator", "task 2 (task) reads what task 1"},
                       Case{"quiet-flag", "task 2 (task) reads what task 1"},

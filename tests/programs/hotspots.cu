@@ -73,6 +73,11 @@ __global__ void add_up(const float* in, float* total) {
   const int i = take_time();
   atomicAdd(total + (i % 4), in[i] * static_cast<float>(i));
 }
+// `other` moves the result by less than float atomics may.
+__global__ void nudge(const float* in, const float* other, float* out) {
+  const int i = take_time();
+  out[i] = in[i] + (1e-4F * other[i]);
+}
 __global__ void through_table(float* const* table) { table[1][take_time()] = table[0][0]; }
 __global__ void through_variable(const float* in, float* out, bool stores) {
   if (const int i = take_time(); !stores) {
@@ -179,6 +184,14 @@ const std::map<std::string, void (*)(int)> cases = {
     {"pauses", [](int t) { launch(step, in[t], out[t]); }},
     {"chain", [](int t) { launch(step, in[t], in[t + 1]); }},
     {"one-link", [](int t) { launch(step, t == 3 ? out[1] : in[t], out[t]); }},
+    {"faint-link",
+     [](int t) {
+       if (t < 2) {
+         launch(nudge, in[t], t == 0 ? weights : out[0], out[t]);
+       } else {
+         cases.at("atomics")(t);
+       }
+     }},
     {"scalar-chain",
      [](int t) {
        launch(count_on, reinterpret_cast<int*>(scratch) + t,

@@ -77,14 +77,16 @@ TEST(Output, MayDifferOnlyAsSerialRunsDo) {
   EXPECT_EQ(judge_output({90, 40}, {50, 0}), Verification::wrong);
 }
 
-TEST(Output, MayBeRoundedWhereAnotherTaskVaries) {
-  std::vector<Difference> tasks(2);
-  share_variation(tasks);
-  EXPECT_EQ(judge_output({3, 0}, tasks[0]), Verification::wrong);
-  tasks[1] = {5000, 40};
-  share_variation(tasks);
-  EXPECT_EQ(judge_output({3, 0}, tasks[0]), Verification::nondeterministic);
-  EXPECT_EQ(judge_output({3, 1}, tasks[0]), Verification::wrong);
+TEST(Output, IsChangedByAnExperimentIfFarOrEveryTime) {
+  const auto changes = [](std::vector<Difference> runs, const Difference& between_serial_runs) {
+    std::size_t next = 0;
+    return effect_of([&] { return runs.at(next++); }, between_serial_runs).has_value();
+  };
+  EXPECT_FALSE(changes({{0, 0}}, {0, 0}));
+  EXPECT_TRUE(changes({{3, 1}}, {0, 0}));
+  EXPECT_TRUE(changes({{3, 0}, {3, 0}, {3, 0}, {3, 0}}, {0, 0}));
+  EXPECT_FALSE(changes({{3, 0}, {2, 0}, {0, 0}}, {0, 0}));
+  EXPECT_FALSE(changes({{3, 0}}, {2, 0}));
 }
 
 }  // namespace
