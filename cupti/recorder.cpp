@@ -69,13 +69,9 @@ void set_api(CUpti_ActivityKind kind, [[maybe_unused]] CUpti_CallbackDomain doma
 void set_calls(bool on) {
   set_api(CUPTI_ACTIVITY_KIND_RUNTIME, CUPTI_CB_DOMAIN_RUNTIME_API, on);
   set_api(CUPTI_ACTIVITY_KIND_DRIVER, CUPTI_CB_DOMAIN_DRIVER_API, on);
-  set_kind(CUPTI_ACTIVITY_KIND_SYNCHRONIZATION, on);
   set_kind(CUPTI_ACTIVITY_KIND_OVERHEAD, on);
-  // CUDA 12.8 and 12.9 always take device timestamps of events. That makes streams wait for each
-  // other, and can deadlock in cuEventRecord.
-  if (const std::uint32_t version = cupti_version();
-      version < cupti_12_8 || version >= cupti_13_0) {
-    set_kind(CUPTI_ACTIVITY_KIND_CUDA_EVENT, on);
+  for (const CUpti_ActivityKind kind : kinds_for_waits(cupti_version())) {
+    set_kind(kind, on);
   }
 }
 
@@ -91,6 +87,19 @@ bool finished(const Record& record) {
 }
 
 }  // namespace
+
+// Up to 12.8, event records come with SYNCHRONIZATION and their own kind is refused. In 12.8 and
+// 12.9 they carry device timestamps, which make streams wait for each other and can deadlock in
+// cuEventRecord.
+std::vector<CUpti_ActivityKind> kinds_for_waits(std::uint32_t version) {
+  if (version >= cupti_13_0) {
+    return {CUPTI_ACTIVITY_KIND_SYNCHRONIZATION, CUPTI_ACTIVITY_KIND_CUDA_EVENT};
+  }
+  if (version == cupti_12_8) {
+    return {};
+  }
+  return {CUPTI_ACTIVITY_KIND_SYNCHRONIZATION};
+}
 
 void check(CUptiResult status) {
   if (status == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED) {

@@ -7,6 +7,7 @@
 #include <functional>
 #include <mutex>
 #include <string_view>
+#include <vector>
 
 #include "cupti/buffers.hpp"
 #include "tailwave/record.hpp"
@@ -15,6 +16,9 @@ namespace tailwave {
 
 /// Throws RunError, in words that name the cause where it is a common one.
 void check(CUptiResult status);
+
+/// What this version of CUPTI can safely record of which stream waits for which event.
+std::vector<CUpti_ActivityKind> kinds_for_waits(std::uint32_t version);
 
 /// Each level adds to the one before.
 enum class Detail : std::uint8_t {

@@ -55,6 +55,7 @@ tailwave_test(core-tests
 tailwave_test(run-tests
   cli/run_usage_test.cpp
   cupti/decoder_test.cpp
+  cupti/recorder_test.cpp
   formats/run_json_test.cpp
   report/run_report_test.cpp
   runner/repetitions_test.cpp

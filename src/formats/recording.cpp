@@ -113,7 +113,7 @@ class Decoder {
     if (!ended_) {
       file_.notes.emplace_back(
           "The recording is cut short: the process crashed, was killed, left by _exit or exec, or "
-          "is still running. Its last second or so is missing.");
+          "is still running. Its end is missing: usually under a second.");
     }
     if (assembler_) {
       assembler_->close_open_ranges();
