@@ -1,11 +1,8 @@
-#include <cuda_runtime_api.h>
-
 #include "support/gpu.hpp"
 
 namespace tailwave::testing {
 namespace {
 
-using ::testing::ContainsRegex;
 using ::testing::HasSubstr;
 using KnownAnswers = GpuTest;
 
@@ -72,12 +69,6 @@ TEST_F(KnownAnswers, EveryWorkloadIsRightOnEverySchedule) {
   ASSERT_EQ(outcome.status, 0) << outcome.out << outcome.err;
   ASSERT_EQ(csv("results.csv").size(), 12U * 9);
   for (const CsvRow& row : csv("results.csv")) {
-    // Before CUDA 12.9, Thrust synchronizes after sorting few keys even with par_nosync.
-    if (CUDART_VERSION < 12090 && row.at("workload") == "thrust-sort" &&
-        row.at("launch") != "live") {
-      EXPECT_THAT(row.at("status"), ContainsRegex("synchronizes|cannot be captured"));
-      continue;
-    }
     EXPECT_EQ(row.at("status"), "ok") << row.at("workload");
     EXPECT_NE(row.at("overlap_share"), "") << row.at("workload") << row.at("note");
   }
