@@ -49,8 +49,7 @@ endif()
 # tailwave_library(NAME SOURCE...): a static library whose headers are included as "folder/file".
 function(tailwave_library name)
   add_library(${name} STATIC ${ARGN})
-  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH parent)
-  target_include_directories(${name} PUBLIC "${parent}")
+  target_include_directories(${name} PUBLIC "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}")
   target_link_libraries(${name} PRIVATE tailwave_warnings)
 endfunction()
 

@@ -4,4 +4,4 @@ tailwave_library(tailwave_cupti
   driver.cpp
   recorder.cpp)
 target_link_libraries(tailwave_cupti PUBLIC
-  tailwave_base CUDA::cupti Threads::Threads ${CMAKE_DL_LIBS})
+  tailwave_trace CUDA::cupti Threads::Threads ${CMAKE_DL_LIBS})

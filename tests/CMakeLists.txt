@@ -7,98 +7,125 @@ add_library(tailwave_test_support STATIC
   support/program.cpp)
 target_include_directories(tailwave_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(tailwave_test_support PUBLIC
-  tailwave_cli tailwave_warnings GTest::gmock GTest::gtest_main rapidcheck)
+  tailwave_base tailwave_warnings GTest::gmock GTest::gtest_main rapidcheck)
 target_compile_definitions(tailwave_test_support PUBLIC
   TAILWAVE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Tests are many and short: compiling them takes far longer than running them.
 target_compile_options(tailwave_test_support PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:-O0>")
 
-# tailwave_test(NAME SOURCE...): a GoogleTest program in bin/, beside the tailwave that it may run.
+# tailwave_test(NAME SOURCE... LINKS LIBRARY... [RUNS PROGRAM...]): a GoogleTest program for one
+# folder. It lies in bin/, beside the programs that it runs.
 function(tailwave_test name)
-  add_executable(${name} ${ARGN})
-  target_link_libraries(${name} PRIVATE tailwave_test_support)
-  add_dependencies(${name} tailwave)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "LINKS;RUNS")
+  add_executable(${name} ${test_UNPARSED_ARGUMENTS})
+  target_link_libraries(${name} PRIVATE tailwave_test_support ${test_LINKS})
+  if(test_RUNS)
+    add_dependencies(${name} ${test_RUNS})
+  endif()
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST
     PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 300)
 endfunction()
 
-tailwave_test(analyze-tests
-  analysis/causes_test.cpp
-  analysis/device_analysis_test.cpp
-  base/kernel_name_test.cpp
-  cli/analyze_test.cpp
-  cli/real_traces_test.cpp
-  formats/kineto_test.cpp
-  formats/nsys_test.cpp)
-target_link_libraries(analyze-tests PRIVATE SQLite::SQLite3)
-
-tailwave_test(compare-tests
-  analysis/comparison_test.cpp
-  analysis/recorded_comparisons_test.cpp
-  cli/compare_test.cpp
-  cli/shard_test.cpp
-  report/spreadsheet_test.cpp)
-
-tailwave_test(core-tests
-  analysis/assignment_test.cpp
-  analysis/gain_test.cpp
-  analysis/overlap_test.cpp
-  analysis/statistics_test.cpp
-  analysis/verdict_test.cpp
-  analysis/waves_test.cpp
+tailwave_test(base-tests
   base/quantity_test.cpp
+  base/statistics_test.cpp
   base/text_test.cpp
-  base/trace_builder_test.cpp
-  cli/output_folder_test.cpp
-  report/writers_test.cpp)
-
-tailwave_test(run-tests
-  cli/run_usage_test.cpp
+  LINKS tailwave_base)
+tailwave_test(trace-tests
+  trace/kernel_name_test.cpp
+  trace/trace_builder_test.cpp
+  LINKS tailwave_trace)
+tailwave_test(schedule-tests
+  schedule/assignment_test.cpp
+  LINKS tailwave_schedule)
+tailwave_test(timeline-tests
+  analysis/timeline/block_slots_test.cpp
+  analysis/timeline/overlap_test.cpp
+  analysis/timeline/waves_test.cpp
+  LINKS tailwave_timeline)
+tailwave_test(causes-tests
+  analysis/causes/causes_test.cpp
+  LINKS tailwave_causes)
+tailwave_test(verdict-tests
+  analysis/verdict/gain_test.cpp
+  analysis/verdict/verdict_test.cpp
+  LINKS tailwave_verdict)
+tailwave_test(compare-tests
+  analysis/compare/comparison_test.cpp
+  LINKS tailwave_compare)
+tailwave_test(analysis-tests
+  analysis/device_analysis_test.cpp
+  LINKS tailwave_analysis)
+tailwave_test(kineto-tests
+  formats/kineto/kineto_test.cpp
+  LINKS tailwave_kineto RUNS tailwave)
+tailwave_test(nsys-tests
+  formats/nsys/nsys_test.cpp
+  LINKS SQLite::SQLite3 RUNS tailwave)
+tailwave_test(run-json-tests
+  formats/run/run_json_test.cpp
+  LINKS tailwave_report_run)
+tailwave_test(render-tests
+  report/render/spreadsheet_test.cpp
+  report/render/writers_test.cpp
+  LINKS tailwave_render tailwave_run_json RUNS tailwave)
+tailwave_test(costs-report-tests
+  report/costs/costs_report_test.cpp
+  LINKS tailwave_report_run RUNS tailwave)
+tailwave_test(run-report-tests
+  report/run/remedies_test.cpp
+  report/run/run_report_test.cpp
+  LINKS tailwave_sweep RUNS tailwave)
+tailwave_test(store-tests
+  store/output_folder_test.cpp
+  store/recorded_comparisons_test.cpp
+  LINKS tailwave_store)
+tailwave_test(cupti-tests
   cupti/decoder_test.cpp
   cupti/recorder_test.cpp
-  formats/run_json_test.cpp
-  report/run_report_test.cpp
+  LINKS tailwave_cupti CUDA::cudart_static)
+tailwave_test(runner-tests
   runner/repetitions_test.cpp
   runner/sampler_test.cpp
-  runner/watch_test.cpp)
-
-tailwave_test(release-tests
-  cli/limits_test.cpp
-  cli/manual_test.cpp
-  cli/survival_test.cpp)
-target_link_libraries(release-tests PRIVATE SQLite::SQLite3)
-if(TAILWAVE_SANITIZE)
-  target_compile_definitions(release-tests PRIVATE TAILWAVE_SANITIZED)
-endif()
-
-tailwave_test(costs-tests
-  analysis/slots_test.cpp
-  cli/costs_usage_test.cpp
-  costs/bench_test.cpp
-  report/costs_report_test.cpp
-  report/remedies_test.cpp)
-
-add_executable(stand-in programs/stand_in.cpp)
-target_link_libraries(stand-in PRIVATE tailwave_inject tailwave_warnings)
-tailwave_test(trace-tests
-  cli/trace_usage_test.cpp
-  inject/recording_test.cpp
-  inject/trace_log_test.cpp)
-target_link_libraries(trace-tests PRIVATE tailwave_inject)
-add_dependencies(trace-tests stand-in)
-
+  runner/watch_test.cpp
+  LINKS tailwave_runner)
 tailwave_test(replay-tests
-  cli/replay_usage_test.cpp
-  cli/workload_file_test.cpp
   replay/call_accounting_test.cpp
   replay/dependence_test.cpp
   replay/page_map_test.cpp
-  replay/program_times_test.cpp)
-target_link_libraries(replay-tests PRIVATE tailwave_replay)
-target_compile_definitions(replay-tests PRIVATE
+  replay/program_times_test.cpp
+  LINKS tailwave_replay)
+tailwave_test(costs-tests
+  costs/bench_test.cpp
+  LINKS tailwave_costs tailwave_report_costs)
+tailwave_test(sweep-tests
+  sweep/shard_test.cpp
+  sweep/workload_file_test.cpp
+  LINKS tailwave_sweep RUNS tailwave)
+tailwave_test(trace-log-tests
+  inject/trace/recording_test.cpp
+  inject/trace/trace_log_test.cpp
+  LINKS tailwave_trace_log)
+tailwave_test(cli-tests
+  cli/analyze_test.cpp
+  cli/compare_test.cpp
+  cli/costs_usage_test.cpp
+  cli/limits_test.cpp
+  cli/manual_test.cpp
+  cli/real_traces_test.cpp
+  cli/replay_usage_test.cpp
+  cli/run_usage_test.cpp
+  cli/survival_test.cpp
+  cli/trace_usage_test.cpp
+  LINKS tailwave_costs tailwave_formats tailwave_sweep SQLite::SQLite3 RUNS tailwave hotspots stand-in)
+target_compile_definitions(sweep-tests PRIVATE
   TAILWAVE_NVCC="${CMAKE_CUDA_COMPILER}" TAILWAVE_CMAKE="${CMAKE_COMMAND}")
-add_dependencies(replay-tests hotspots)
+if(TAILWAVE_SANITIZE)
+  target_compile_definitions(cli-tests PRIVATE TAILWAVE_SANITIZED)
+endif()
 
+add_executable(stand-in programs/stand_in.cpp)
+target_link_libraries(stand-in PRIVATE tailwave_trace_log tailwave_warnings)
 tailwave_cuda_program(hotspots programs/hotspots.cu)
 tailwave_cuda_program(endings programs/endings.cu)
 file(MAKE_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")  # Or the copy would take its name.
@@ -110,9 +137,9 @@ endforeach()
 # These also run under ThreadSanitizer. The program has a CUPTI of its own, and links few libraries.
 add_executable(thread-tests
   cupti/recorder_threads_test.cpp
-  formats/nsys_threads_test.cpp)
+  formats/nsys/nsys_threads_test.cpp)
 target_link_libraries(thread-tests PRIVATE
-  tailwave_formats tailwave_inject tailwave_warnings GTest::gtest_main)
+  tailwave_nsys tailwave_trace_log tailwave_warnings GTest::gtest_main)
 target_compile_definitions(thread-tests PRIVATE TAILWAVE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 gtest_discover_tests(thread-tests DISCOVERY_MODE PRE_TEST
   PROPERTIES TIMEOUT 300 LABELS thread-tests)
@@ -128,7 +155,8 @@ tailwave_test(gpu-tests
   gpu/replay_test.cpp
   gpu/sweep_test.cpp
   gpu/tail_test.cpp
-  gpu/trace_test.cpp)
+  gpu/trace_test.cpp
+  LINKS tailwave_sweep RUNS tailwave)
 get_property(examples GLOBAL PROPERTY TAILWAVE_GPU_TEST_PROGRAMS)
 add_dependencies(gpu-tests ${examples})
 set_property(GLOBAL APPEND PROPERTY TAILWAVE_GPU_TEST_PROGRAMS gpu-tests)

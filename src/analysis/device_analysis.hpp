@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "analysis/causes.hpp"
-#include "analysis/kernels.hpp"
-#include "analysis/opportunities.hpp"
-#include "analysis/overlap.hpp"
-#include "analysis/selection.hpp"
+#include "analysis/causes/causes.hpp"
+#include "analysis/estimate/opportunities.hpp"
+#include "analysis/timeline/kernels.hpp"
+#include "analysis/timeline/overlap.hpp"
+#include "analysis/timeline/selection.hpp"
 
 namespace tailwave {
 

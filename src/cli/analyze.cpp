@@ -2,9 +2,9 @@
 #include <memory>
 
 #include "base/quantity.hpp"
-#include "cli/analyze_files.hpp"
 #include "cli/command.hpp"
 #include "formats/trace_file.hpp"
+#include "profile/analyze_files.hpp"
 #include "tailwave/error.hpp"
 
 namespace tailwave {

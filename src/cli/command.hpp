@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "cli/output_folder.hpp"
-#include "cli/plan_options.hpp"
+#include "store/output_folder.hpp"
+#include "sweep/plan_options.hpp"
 
 namespace tailwave {
 

@@ -3,8 +3,8 @@
 
 #include "base/quantity.hpp"
 #include "cli/command.hpp"
-#include "cli/stored_runs.hpp"
-#include "report/comparison_report.hpp"
+#include "report/compare/comparison_report.hpp"
+#include "store/stored_runs.hpp"
 
 namespace tailwave {
 namespace {

@@ -4,10 +4,10 @@
 #include <memory>
 
 #include "base/cuda_settings.hpp"
-#include "cli/child.hpp"
 #include "cli/command.hpp"
-#include "cli/measure_costs.hpp"
-#include "report/costs_report.hpp"
+#include "costs/measure_costs.hpp"
+#include "process/child.hpp"
+#include "report/costs/costs_report.hpp"
 
 namespace tailwave {
 namespace {

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "cli/command.hpp"
-#include "cli/sweep.hpp"
-#include "report/terminal.hpp"
+#include "report/render/terminal.hpp"
+#include "sweep/parameter_values.hpp"
 #include "workloads/builtin.hpp"
 
 namespace tailwave {

@@ -5,12 +5,12 @@
 #include <regex>
 
 #include "base/quantity.hpp"
-#include "cli/child.hpp"
 #include "cli/command.hpp"
-#include "cli/measure.hpp"
-#include "cli/program.hpp"
 #include "cli/replay_program.hpp"
-#include "report/run_report.hpp"
+#include "process/child.hpp"
+#include "process/program.hpp"
+#include "report/run/run_report.hpp"
+#include "sweep/measure.hpp"
 
 namespace tailwave {
 namespace {

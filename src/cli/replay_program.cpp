@@ -12,12 +12,12 @@
 #include "base/clock.hpp"
 #include "base/temporary_folder.hpp"
 #include "base/units.hpp"
-#include "cli/child.hpp"
-#include "cli/line_reader.hpp"
-#include "cli/process_tree.hpp"
-#include "cli/program.hpp"
-#include "formats/progress.hpp"
-#include "formats/run_json.hpp"
+#include "formats/run/run_json.hpp"
+#include "process/child.hpp"
+#include "process/line_reader.hpp"
+#include "process/process_tree.hpp"
+#include "process/program.hpp"
+#include "process/protocol.hpp"
 
 namespace tailwave {
 namespace {

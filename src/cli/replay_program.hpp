@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "inject/replay_settings.hpp"
+#include "inject/capture/replay_settings.hpp"
 #include "tailwave/result.hpp"
 
 namespace tailwave {

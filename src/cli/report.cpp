@@ -1,10 +1,10 @@
 #include <memory>
 
 #include "cli/command.hpp"
-#include "cli/stored_runs.hpp"
-#include "report/markdown.hpp"
-#include "report/run_report.hpp"
-#include "report/terminal.hpp"
+#include "report/render/markdown.hpp"
+#include "report/render/terminal.hpp"
+#include "report/run/run_report.hpp"
+#include "store/stored_runs.hpp"
 
 namespace tailwave {
 namespace {

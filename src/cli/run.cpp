@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <memory>
 
-#include "cli/child.hpp"
 #include "cli/command.hpp"
-#include "cli/jobs.hpp"
-#include "cli/run_sweep.hpp"
-#include "cli/workload_file.hpp"
+#include "process/child.hpp"
+#include "sweep/jobs.hpp"
+#include "sweep/run_sweep.hpp"
+#include "sweep/workload_file.hpp"
 
 namespace tailwave {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "base/cuda_settings.hpp"
 #include "cli/command.hpp"
-#include "cli/program.hpp"
-#include "cli/trace_program.hpp"
+#include "process/program.hpp"
+#include "profile/trace_program.hpp"
 
 namespace tailwave {
 

@@ -6,7 +6,8 @@ tailwave_library(tailwave_costs
   graphs.cpp
   kernels.cu
   launch.cpp
+  measure_costs.cpp
   probes.cpp
   scheduling.cpp
   streams.cpp)
-target_link_libraries(tailwave_costs PUBLIC tailwave_runner)
+target_link_libraries(tailwave_costs PUBLIC tailwave_process tailwave_runner)

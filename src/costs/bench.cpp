@@ -4,8 +4,8 @@
 #include <numeric>
 #include <utility>
 
-#include "analysis/statistics.hpp"
 #include "base/parameter_text.hpp"
+#include "base/statistics.hpp"
 
 namespace tailwave {
 namespace {

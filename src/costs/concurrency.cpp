@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "analysis/overlap.hpp"
+#include "analysis/timeline/overlap.hpp"
 #include "costs/kernels.hpp"
 #include "costs/probes.hpp"
 #include "runner/environment.hpp"

@@ -7,11 +7,11 @@
 #include <fstream>
 
 #include "base/files.hpp"
-#include "formats/kineto.hpp"
-#include "formats/nsys.hpp"
-#include "formats/nsys_export.hpp"
-#include "formats/recording.hpp"
-#include "formats/recording_layout.hpp"
+#include "formats/kineto/kineto.hpp"
+#include "formats/nsys/nsys.hpp"
+#include "formats/nsys/nsys_export.hpp"
+#include "formats/recording/recording.hpp"
+#include "formats/recording/recording_layout.hpp"
 #include "tailwave/error.hpp"
 
 namespace tailwave {

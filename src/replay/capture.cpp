@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/kernel_name.hpp"
 #include "cupti/driver.hpp"
 #include "replay/call_reader.hpp"
 #include "tailwave/trace_builder.hpp"
+#include "trace/kernel_name.hpp"
 
 namespace tailwave {
 namespace {

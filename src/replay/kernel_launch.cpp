@@ -6,10 +6,10 @@
 #include <cstring>
 #include <span>
 
-#include "base/kernel_name.hpp"
 #include "cupti/driver.hpp"
 #include "replay/refusal.hpp"
 #include "tailwave/trace_builder.hpp"
+#include "trace/kernel_name.hpp"
 
 namespace tailwave {
 namespace {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <map>
 
-#include "analysis/statistics.hpp"
+#include "base/statistics.hpp"
 
 namespace tailwave {
 namespace {

@@ -1,38 +1,7 @@
-tailwave_library(tailwave_report
-  analysis_notes.cpp
-  analysis_report.cpp
-  analysis_tables.cpp
-  chart.cpp
-  comparison_report.cpp
-  comparison_tables.cpp
-  costs/concurrency.cpp
-  costs/copies.cpp
-  costs/events.cpp
-  costs/graphs.cpp
-  costs/launch.cpp
-  costs/question.cpp
-  costs/scheduling.cpp
-  costs/streams.cpp
-  costs_report.cpp
-  csv.cpp
-  experiment_section.cpp
-  finding_fields.cpp
-  history_report.cpp
-  hotspot_section.cpp
-  kernel_fields.cpp
-  key_fields.cpp
-  markdown.cpp
-  opportunity_fields.cpp
-  rival_text.cpp
-  run_origin.cpp
-  run_report.cpp
-  run_tables.cpp
-  svg.cpp
-  sweep_charts.cpp
-  table.cpp
-  tail_picture.cpp
-  terminal.cpp
-  timeline.cpp
-  trends.cpp
-  verdict_text.cpp)
-target_link_libraries(tailwave_report PUBLIC tailwave_analysis tailwave_formats)
+add_subdirectory(render)
+add_subdirectory(common)
+add_subdirectory(analyze)
+add_subdirectory(compare)
+add_subdirectory(costs)
+add_subdirectory(history)
+add_subdirectory(run)

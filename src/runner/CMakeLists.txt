@@ -11,4 +11,5 @@ tailwave_library(tailwave_runner
   tracing.cpp
   trial.cpp
   watch.cpp)
-target_link_libraries(tailwave_runner PUBLIC tailwave_analysis tailwave_cupti CUDA::cudart_static)
+target_link_libraries(tailwave_runner PUBLIC
+  tailwave_cupti tailwave_schedule tailwave_verdict CUDA::cudart_static)

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "analysis/slots.hpp"
+#include "analysis/timeline/block_slots.hpp"
 #include "runner/trial.hpp"
 
 namespace tailwave {

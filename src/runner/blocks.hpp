@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runner/rig.hpp"
+#include "runner/gpu_resources.hpp"
 #include "tailwave/result.hpp"
 #include "tailwave/workload.hpp"
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "base/record_assembler.hpp"
 #include "tailwave/error.hpp"
+#include "trace/record_assembler.hpp"
 
 namespace tailwave {
 namespace {

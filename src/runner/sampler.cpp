@@ -4,8 +4,8 @@
 #include <numeric>
 #include <random>
 
-#include "analysis/statistics.hpp"
 #include "base/clock.hpp"
+#include "base/statistics.hpp"
 
 namespace tailwave {
 namespace {

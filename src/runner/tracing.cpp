@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/overlap.hpp"
-#include "analysis/statistics.hpp"
+#include "analysis/timeline/overlap.hpp"
+#include "base/statistics.hpp"
 #include "cupti/recorder.hpp"
 #include "runner/remedies.hpp"
 #include "runner/repetitions.hpp"

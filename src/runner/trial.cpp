@@ -5,9 +5,9 @@
 #include <span>
 #include <utility>
 
-#include "analysis/assignment.hpp"
 #include "base/clock.hpp"
 #include "runner/graph.hpp"
+#include "schedule/assignment.hpp"
 
 namespace tailwave {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "runner/rig.hpp"
+#include "runner/gpu_resources.hpp"
 #include "tailwave/result.hpp"
 #include "tailwave/workload.hpp"
 

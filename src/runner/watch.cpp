@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/verdict.hpp"
+#include "analysis/verdict/verdict.hpp"
 
 namespace tailwave {
 namespace {

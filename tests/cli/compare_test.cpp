@@ -2,7 +2,7 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
-#include "formats/run_json.hpp"
+#include "formats/run/run_json.hpp"
 #include "support/csv_rows.hpp"
 #include "support/made_up_run.hpp"
 #include "support/program.hpp"

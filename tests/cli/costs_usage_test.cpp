@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "cli/measure_costs.hpp"
+#include "costs/measure_costs.hpp"
 #include "support/program.hpp"
 
 namespace tailwave::testing {

@@ -6,9 +6,9 @@
 #include <cmath>
 #include <sstream>
 
-#include "analysis/causes.hpp"
-#include "formats/recording.hpp"
-#include "formats/run_json.hpp"
+#include "analysis/causes/causes.hpp"
+#include "formats/recording/recording.hpp"
+#include "formats/run/run_json.hpp"
 #include "support/analysis.hpp"
 
 namespace tailwave::testing {

@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "cli/jobs.hpp"
-#include "formats/run_json.hpp"
+#include "formats/run/run_json.hpp"
 #include "support/gpu.hpp"
 #include "support/made_up_run.hpp"
+#include "sweep/jobs.hpp"
 #include "workloads/builtin.hpp"
 
 namespace tailwave::testing {

@@ -6,8 +6,8 @@
 #include <future>
 #include <map>
 
-#include "cli/output_folder.hpp"
-#include "formats/run_json.hpp"
+#include "formats/run/run_json.hpp"
+#include "store/output_folder.hpp"
 #include "support/made_up_run.hpp"
 #include "support/program.hpp"
 

@@ -4,8 +4,8 @@
 
 #include <numeric>
 
-#include "analysis/probe_rows.hpp"
 #include "costs/population.hpp"
+#include "report/costs/probe_rows.hpp"
 
 namespace tailwave {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <cstring>
 
-#include "base/record_assembler.hpp"
 #include "cupti/layouts.hpp"
 #include "support/cupti_test.hpp"
+#include "trace/record_assembler.hpp"
 
 namespace tailwave {
 namespace {

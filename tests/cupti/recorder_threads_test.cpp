@@ -8,8 +8,8 @@
 #include "base/temporary_folder.hpp"
 #include "cupti/layouts.hpp"
 #include "cupti/recorder.hpp"
-#include "formats/recording.hpp"
-#include "inject/trace_log.hpp"
+#include "formats/recording/recording.hpp"
+#include "inject/trace/trace_log.hpp"
 
 namespace {
 

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <string>
 
-#include "cli/sweep.hpp"
 #include "fuzz/support.hpp"
+#include "sweep/parameter_values.hpp"
 
 namespace tailwave::fuzz {
 namespace {

@@ -1,6 +1,6 @@
 #include <bit>
 
-#include "formats/recording_encoder.hpp"
+#include "formats/recording/recording_encoder.hpp"
 #include "fuzz/support.hpp"
 
 /// The input is a block's payload, which would otherwise never pass its checksum. Then it stands

@@ -1,9 +1,9 @@
-#include "formats/run_json.hpp"
+#include "formats/run/run_json.hpp"
 
 #include "fuzz/support.hpp"
-#include "report/comparison_report.hpp"
-#include "report/history_report.hpp"
-#include "report/run_report.hpp"
+#include "report/compare/comparison_report.hpp"
+#include "report/history/history_report.hpp"
+#include "report/run/run_report.hpp"
 
 /// All that `report` and `compare` do with a run.
 void tailwave::fuzz::try_input(std::string_view bytes) {

@@ -5,7 +5,7 @@
 #include <stdexcept>
 
 #include "base/temporary_folder.hpp"
-#include "cli/analyze_files.hpp"
+#include "profile/analyze_files.hpp"
 
 int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   try {

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <string_view>
 
-#include "report/report.hpp"
+#include "report/render/report.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);

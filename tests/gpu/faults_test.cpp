@@ -2,10 +2,10 @@
 
 #include <csignal>
 
-#include "analysis/verdict.hpp"
-#include "cli/measure.hpp"
-#include "cli/plan_options.hpp"
+#include "analysis/verdict/verdict.hpp"
 #include "support/gpu.hpp"
+#include "sweep/measure.hpp"
+#include "sweep/plan_options.hpp"
 #include "tailwave/cuda.hpp"
 
 namespace tailwave::testing {

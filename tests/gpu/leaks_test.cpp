@@ -3,8 +3,8 @@
 
 #include <fstream>
 
-#include "cli/jobs.hpp"
 #include "support/gpu.hpp"
+#include "sweep/jobs.hpp"
 #include "tailwave/cuda.hpp"
 
 namespace tailwave::testing {

@@ -1,4 +1,4 @@
-#include "formats/run_json.hpp"
+#include "formats/run/run_json.hpp"
 #include "support/gpu.hpp"
 
 namespace tailwave::testing {

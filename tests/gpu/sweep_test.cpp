@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
-#include "formats/run_json.hpp"
+#include "formats/run/run_json.hpp"
 #include "support/gpu.hpp"
 #include "support/mpi.hpp"
 

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "base/environment_variables.hpp"
-#include "inject/trace_log.hpp"
+#include "inject/trace/trace_log.hpp"
 
 int main(int /*argc*/, char** argv) try {
   using namespace tailwave;

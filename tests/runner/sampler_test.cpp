@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "analysis/statistics.hpp"
+#include "base/statistics.hpp"
 
 namespace tailwave {
 namespace {

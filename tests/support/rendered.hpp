@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "report/run_report.hpp"
+#include "report/run/run_report.hpp"
 #include "support/csv_rows.hpp"
 
 namespace tailwave::testing {

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "report/costs/question.hpp"
-#include "report/verdict_text.hpp"
+#include "report/run/verdict_text.hpp"
 
 namespace tailwave {
 namespace {

@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/probe_rows.hpp"
 #include "base/units.hpp"
-#include "report/chart.hpp"
+#include "report/costs/probe_rows.hpp"
+#include "report/render/chart.hpp"
 
 namespace tailwave {
 

@@ -1,0 +1,254 @@
+#include "analysis/causes/stalls.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "analysis/causes/barriers.hpp"
+#include "analysis/causes/host.hpp"
+
+namespace tailwave {
+namespace {
+
+/// An operation that nothing holds starts within this time of being launched, or of its turn.
+constexpr Ns prompt_ns = 8'000;
+/// A release this soon before a start explains it.
+constexpr Ns slack_ns = 30'000;
+/// Operations of one stream that follow each other this closely are one run of work.
+constexpr Ns run_gap_ns = 100'000;
+constexpr int default_connections = 8;
+/// Without launch records, a gap this long is taken for a pause.
+constexpr Ns pause_ns = 1'000'000;
+
+/// By operation: the length of the run that it starts. Holding work back costs no more than that.
+std::vector<Ns> run_lengths(const Trace& trace, std::span<const Op> ops) {
+  std::vector<Ns> lengths(ops.size());
+  std::vector<Index> next(trace.streams.size(), no_index);
+  for (auto i = static_cast<Index>(ops.size()); i-- > 0;) {
+    const Index after = std::exchange(next[ops[i].stream], i);
+    const bool continues = after != no_index && ops[after].start - ops[i].end <= run_gap_ns;
+    lengths[i] = (continues ? ops[after].start + lengths[after] : ops[i].end) - ops[i].start;
+  }
+  return lengths;
+}
+
+/// The stream that does most of the work, or no_index.
+Index dominant_stream(const Trace& trace, std::span<const Op> ops) {
+  std::vector<double> work(trace.streams.size());
+  double total = 0;
+  for (const Op& op : ops) {
+    work[op.stream] += static_cast<double>(op.end - op.start);
+    total += static_cast<double>(op.end - op.start);
+  }
+  const auto most = std::ranges::max_element(work);
+  return *most >= 0.6 * total ? static_cast<Index>(most - work.begin()) : no_index;
+}
+
+class Walk {
+ public:
+  Walk(const Trace& trace, std::span<const Op> ops, const std::function<void(const Hold&)>& visit)
+      : trace_(trace),
+        ops_(ops),
+        visit_(visit),
+        host_(trace, ops),
+        barriers_(find_barriers(trace, ops)),
+        runs_(run_lengths(trace, ops)),
+        dominant_(dominant_stream(trace, ops)),
+        stream_ends_(trace.streams.size()),
+        drained_(ops.front().start) {}
+
+  void step(Index i) {
+    const Op& op = ops_[i];
+    const Ns turn = stream_ends_[op.stream];
+    bool queued = false;
+    last_idle_ = op.start - drained_ > slack_ns ? op.start : last_idle_;
+    last_empty_ = op.start >= drained_ ? op.start : last_empty_;
+    if (op.call == no_index) {
+      if (op.start - drained_ > pause_ns) {
+        visit_({.from = drained_, .to = op.start, .gpu = Hold::Gpu::paused});
+      }
+    } else {
+      const Call& call = trace_.calls[op.call];
+      queued = call.end < turn;
+      if (i > 0 && !held_on_device(i, call, std::max(call.end, turn))) {
+        held_by_host(i, call, turn);
+      }
+    }
+    if (op.stream == dominant_ && op.kind == OpKind::kernel) {
+      held_in_line(i);
+      last_in_line_ = i;
+    }
+    if (queued && op.start - turn < slack_ns) {
+      last_turn_ = turn;
+    }
+    streams_seen_ += turn == 0 ? 1 : 0;
+    stream_ends_[op.stream] = std::max(turn, op.end);
+    if (op.end > drained_) {
+      last_shared_ = shared(i);
+      drained_ = op.end;
+    }
+  }
+
+ private:
+  /// Whether others ran beside operation `i`, the current one, for half of its time.
+  bool shared(Index i) const {
+    const Op& op = ops_[i];
+    const Ns next = i + 1 < ops_.size() ? ops_[i + 1].start : op.end;
+    const Ns alone = std::min(next, op.end) - std::max(drained_, op.start);
+    return 2 * alone < op.end - op.start;
+  }
+
+  /// The part of a hold from `ready` in which something else ran.
+  void hold_while_busy(Index i, Ns ready, Cause cause, Index call) const {
+    const Ns to = std::min(drained_, ops_[i].start);
+    const Ns from = std::max(ready, to - runs_[i]);
+    if (from < to) {
+      visit_({.from = from, .to = to, .op = i, .call = call, .cause = cause});
+    }
+  }
+
+  void hold_while_idle(Index i, Ns from, Ns to, const Wait& wait) const {
+    if (from < to) {
+      visit_({from, to, i, wait.call, wait.cause, Hold::Gpu::idle});
+    }
+  }
+
+  /// Why an operation that was launched, and whose turn had come, did not start.
+  std::optional<Wait> device_cause(Index i, const Call& call, Ns ready) const {
+    const Op& op = ops_[i];
+    const Barrier& barrier = barriers_[i];
+    const bool released = barrier.release > ready && op.start - barrier.release <= slack_ns;
+    const bool after_all = op.start >= drained_;
+    if (const Index load = host_.lazy_load(call); load != no_index && after_all && !released) {
+      return Wait{op.call, Cause::lazy_loading};
+    }
+    if (released && barrier.cause == Cause::connections) {
+      return Wait{no_index, Cause::connections};
+    }
+    // Without channel ids: it started when another stream's waiting operation left the queue.
+    const bool dequeued = op.kind == OpKind::kernel && op.channel < 0 && last_turn_ > ready &&
+                          op.start - last_turn_ <= slack_ns;
+    if (released ? barrier.cause == Cause::event_wait || barrier.unknown_event
+                 : barrier.unknown_event && (after_all || shared(i))) {
+      if (!released && dequeued && streams_seen_ >= default_connections &&
+          op.start - last_empty_ > slack_ns) {
+        return Wait{no_index, Cause::connections};
+      }
+      // A wait before work that overlaps is a fork, and one after such work is a join.
+      return shared(i) || last_shared_ ? std::nullopt
+                                       : std::optional(Wait{barrier.call, Cause::event_wait});
+    }
+    if (released) {
+      return Wait{op.call, Cause::default_stream};
+    }
+    if (op.kind != OpKind::kernel) {
+      return std::nullopt;  // Its copy engine was busy.
+    }
+    if (after_all && host_.first_use(op)) {
+      return Wait{op.call, Cause::lazy_loading};
+    }
+    if (dequeued) {
+      return Wait{no_index, Cause::connections};
+    }
+    // If it stayed back while the GPU stood empty, it waited for something that is not recorded.
+    return last_idle_ > ready ? std::nullopt : std::optional(Wait{no_index, Cause::gpu_full});
+  }
+
+  bool held_on_device(Index i, const Call& call, Ns ready) const {
+    const Op& op = ops_[i];
+    if (op.start - ready <= prompt_ns || drained_ <= ready) {
+      return false;
+    }
+    // A graph's own edges are not recorded.
+    const auto found =
+        call.kind == CallKind::graph_launch ? std::nullopt : device_cause(i, call, ready);
+    if (found) {
+      hold_while_busy(i, ready, found->cause, found->call);
+    }
+    return true;
+  }
+
+  void held_by_host(Index i, const Call& call, Ns turn) const {
+    const Op& op = ops_[i];
+    const Ns burst = host_.burst_start(call);
+    const Ns ready = std::max({turn, burst, std::min(drained_, op.start) - runs_[i]});
+    if (ready < std::min(drained_, call.end)) {
+      const Wait wait =
+          host_.main_wait(call, ready, op.start).value_or(Wait{op.call, Cause::launch_bound});
+      hold_while_busy(i, ready, wait.cause, wait.call);
+    }
+    if (op.start <= drained_ || call.end + prompt_ns / 2 <= drained_) {
+      return;
+    }
+    if (burst > drained_) {
+      visit_({.from = drained_, .to = op.start, .gpu = Hold::Gpu::paused});
+      return;
+    }
+    // A wait that let the GPU drain is also to blame for the time that it takes to refill it.
+    Wait between{op.call, Cause::launch_bound};
+    Ns from = drained_;
+    for (const Wait& wait : host_.waits(call, drained_, op.start)) {
+      const Call& blocked = trace_.calls[wait.call];
+      hold_while_idle(i, from, blocked.start, between);
+      between = blocked.start < drained_ ? wait : between;
+      const Ns begin = std::max(from, blocked.start);
+      from = std::min(blocked.end, op.start);
+      hold_while_idle(i, begin, from, wait);
+    }
+    hold_while_idle(i, from, op.start, between);
+  }
+
+  /// On the stream that does most of the work, each kernel stands in line behind the one before.
+  void held_in_line(Index i) const {
+    if (last_in_line_ == no_index) {
+      return;
+    }
+    const Op& op = ops_[i];
+    const Op& before = ops_[last_in_line_];
+    const Ns to = stream_ends_[op.stream];
+    Wait wait{no_index, Cause::one_stream};
+    if (op.call != no_index) {
+      const Call& call = trace_.calls[op.call];
+      if (host_.burst_start(call) > before.end) {
+        return;
+      }
+      if (call.end > before.end) {
+        wait = host_.main_wait(call, before.start, to).value_or(wait);
+      }
+    } else if (op.start - to > pause_ns) {
+      return;
+    }
+    const Ns from = std::max(before.start, to - runs_[i]);
+    visit_({from, to, i, wait.call, wait.cause, Hold::Gpu::busy, true});
+  }
+
+  const Trace& trace_;
+  std::span<const Op> ops_;
+  const std::function<void(const Hold&)>& visit_;
+  HostTimeline host_;
+  std::vector<Barrier> barriers_;
+  std::vector<Ns> runs_;
+  Index dominant_;
+  std::vector<Ns> stream_ends_;
+  Ns drained_;                ///< When all that has started so far has ended.
+  bool last_shared_ = false;  ///< Of the operation that ends then.
+  Ns last_turn_ = 0;          ///< When a stream last became ready for an operation in its queue.
+  Ns last_empty_ = 0;         ///< When an operation last started on an empty GPU, as after a join.
+  Ns last_idle_ = 0;          ///< When a long idle gap last ended.
+  int streams_seen_ = 0;
+  Index last_in_line_ = no_index;
+};
+
+}  // namespace
+
+void for_each_hold(const Trace& trace, std::span<const Op> ops,
+                   const std::function<void(const Hold&)>& visit) {
+  if (ops.empty()) {
+    return;
+  }
+  Walk walk(trace, ops, visit);
+  for (Index i = 0; i < ops.size(); ++i) {
+    walk.step(i);
+  }
+}
+
+}  // namespace tailwave

@@ -1,0 +1,119 @@
+#include "analysis/compare/noise.hpp"
+
+#include <algorithm>
+#include <array>
+#include <boost/math/distributions/normal.hpp>
+#include <boost/math/distributions/students_t.hpp>
+#include <cmath>
+
+namespace tailwave {
+namespace {
+
+/// How far a median moves from one process to the next, beyond what its own samples explain.
+/// The parts are standard deviations, and add in quadrature. docs/compare.md has the measurements.
+struct Drift {
+  double share;        ///< Of any time.
+  double ns;           ///< Whatever the time.
+  double ns_a_step;    ///< The gap between a stream's operations is set anew in each process.
+  double of_scatter;   ///< Samples scatter where the host sets the pace, and there runs differ.
+  double of_machine;   ///< More between machines, as a multiple of all the above.
+  double blind_share;  ///< See blind_spot().
+  double blind_ns;
+};
+
+constexpr auto drifts = std::to_array<Drift>({
+    {0.0005, 100, 80, 0.3, 0.5, 0.03, 1000},  // gated
+    {0.001, 200, 40, 0.5, 1.0, 0.08, 1000},   // graph
+    {0.002, 300, 80, 0.8, 2.1, 0.08, 3000},   // live
+    {0.06, 10, 0, 0.3, 1.0, 0.25, 200},       // cost
+    {0.01, 1000, 0, 0.02, 1.0, 0.08, 1000},   // traced_busy
+    {0.02, 1000, 0, 0.1, 1.5, 0.08, 3000},    // single_wall_clock
+});
+
+/// Without records the steps are unknown. Many short ones also make the samples scatter a little.
+constexpr double steps_of_scatter = 4;
+constexpr double most_of_unknown_steps = 0.012;
+
+/// The usual drift counts for as much as this many further runs.
+constexpr int usual_weight = 4;
+
+const Drift& drift_of(Source source) { return drifts.at(static_cast<std::size_t>(source)); }
+
+double square(double x) { return x * x; }
+
+double drift_variance(const Reading& reading, std::optional<double> steps) {
+  const Drift& drift = drift_of(reading.source);
+  const double of_steps = steps
+                              ? *steps * drift.ns_a_step / reading.ns.value
+                              : std::min(steps_of_scatter * reading.scatter, most_of_unknown_steps);
+  return square(drift.share) + square(drift.ns / reading.ns.value) + square(of_steps) +
+         square(drift.of_scatter * reading.scatter);
+}
+
+double sampling_variance(const Reading& reading) {
+  return square(std::log(reading.ns.high / reading.ns.low) / (2 * 1.96));
+}
+
+/// Means over one side's runs, on a logarithmic scale.
+struct Side {
+  double runs = 0;
+  double centre = 0;
+  double drift = 0;
+  double variance = 0;
+  double squares = 0;  ///< The sum of squares about the centre, in units of `variance`.
+
+  Side(std::span<const Reading* const> readings, std::optional<double> steps)
+      : runs(static_cast<double>(readings.size())) {
+    for (const Reading* reading : readings) {
+      centre += std::log(reading->ns.value) / runs;
+      drift += drift_variance(*reading, steps) / runs;
+      variance += (drift_variance(*reading, steps) + sampling_variance(*reading)) / runs;
+    }
+    for (const Reading* reading : readings) {
+      squares += square(std::log(reading->ns.value) - centre) / variance;
+    }
+  }
+};
+
+}  // namespace
+
+Change::Change(std::span<const Reading* const> base, std::span<const Reading* const> fresh,
+               bool other_machine)
+    : freedom_(static_cast<int>(base.size() + fresh.size()) - 2),
+      usual_is_known_(base[0]->source != Source::single_wall_clock &&
+                      fresh[0]->source != Source::single_wall_clock) {
+  const std::optional<double> steps = std::max(base[0]->steps, fresh[0]->steps);
+  const Side was(base, steps);
+  const Side is(fresh, steps);
+  ratio_ = std::exp(is.centre - was.centre);
+  expected_error_ = std::sqrt((was.variance / was.runs) + (is.variance / is.runs));
+  excess_ = freedom_ > 0 ? (was.squares + is.squares) / freedom_ : 0;
+  // No number of repeats on one machine averages this away.
+  machine_error_ =
+      other_machine ? drift_of(base[0]->source).of_machine * std::sqrt(was.drift + is.drift) : 0;
+}
+
+std::optional<Interval> Change::ratio(double chance) const {
+  if (!usual_is_known_ && freedom_ == 0) {
+    return std::nullopt;
+  }
+  const int weight = usual_is_known_ ? usual_weight : 0;
+  const double z = quantile(complement(boost::math::normal(), chance));
+  double errors = z;
+  if (freedom_ > 0) {
+    // Steady runs narrow the interval by degrees. Unsteady ones widen it at once.
+    const double t = quantile(complement(boost::math::students_t(freedom_ + weight), chance));
+    const double blend = (usual_weight + (freedom_ * excess_)) / (usual_weight + freedom_);
+    errors = std::max(z * std::sqrt(blend), t * std::sqrt(excess_));
+  }
+  const double reach =
+      std::exp(std::min(std::hypot(errors * expected_error_, z * machine_error_), 10.0));
+  return Interval{ratio_, ratio_ / reach, ratio_ * reach};
+}
+
+double blind_spot(const Reading& reading) {
+  const Drift& drift = drift_of(reading.source);
+  return drift.blind_share + (drift.blind_ns / reading.ns.value);
+}
+
+}  // namespace tailwave

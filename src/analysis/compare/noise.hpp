@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "analysis/compare/measurements.hpp"
+
+namespace tailwave {
+
+/// How a row's time changed, and how far chance may have moved it.
+class Change {
+ public:
+  /// One row's readings from each run that has it. Neither side is empty, and all are ok.
+  Change(std::span<const Reading* const> base, std::span<const Reading* const> fresh,
+         bool other_machine);
+
+  /// New over base. The truth lies beyond each bound with at most this chance. Nothing where a
+  /// single sample on each side is all there is.
+  std::optional<Interval> ratio(double chance) const;
+
+ private:
+  double ratio_ = 1;
+  double expected_error_ = 0;  ///< The standard error, were runs as steady as they usually are.
+  double machine_error_ = 0;
+  double excess_ = 0;  ///< The variance between these runs over the usual one.
+  int freedom_ = 0;    ///< The degrees of freedom behind `excess_`.
+  bool usual_is_known_;
+};
+
+/// How far beyond the threshold a slowdown may hide in a row that counts as the same.
+double blind_spot(const Reading& reading);
+
+}  // namespace tailwave

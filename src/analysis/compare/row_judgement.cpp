@@ -1,0 +1,148 @@
+#include "analysis/compare/row_judgement.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "analysis/compare/noise.hpp"
+
+namespace tailwave {
+namespace {
+
+using Readings = std::vector<const Reading*>;
+
+/// To call a row the same raises no alarm, so it needs no allowance for the number of rows.
+constexpr double chance_of_overlooking = 0.05;
+
+Standing standing_of(const Readings& readings) {
+  const auto mean = [&](auto value) {
+    double sum = 0;
+    int known = 0;
+    for (const Reading* reading : readings) {
+      const std::optional<double> each = std::invoke(value, reading);
+      sum += each.value_or(0);
+      known += each ? 1 : 0;
+    }
+    return known > 0 ? std::optional(sum / known) : std::nullopt;
+  };
+  const auto log_ns = mean([](const Reading* reading) { return std::log(reading->ns.value); });
+  return {.ns = log_ns ? std::optional(std::exp(*log_ns)) : std::nullopt,
+          .speedup = mean(&Reading::speedup),
+          .overlap_share = mean(&Reading::overlap_share),
+          .concurrency = mean(&Reading::concurrency),
+          .runs = static_cast<int>(readings.size())};
+}
+
+/// The fall in the speed-up over serial must account for a good part of the slowdown. Records can
+/// bear that out, but not always: tracing can slow a live launch until nothing overlaps.
+Blame blame(const ComparedRow& row) {
+  const Standing& was = row.base;
+  const Standing& is = row.fresh;
+  const auto fall = [](const std::optional<double>& from, const std::optional<double>& to) {
+    return from && to ? std::optional(std::log(*from / *to)) : std::nullopt;
+  };
+  const std::optional<double> in_speedup = fall(was.speedup, is.speedup);
+  const double in_concurrency = fall(was.concurrency, is.concurrency).value_or(0);
+  if (in_speedup.value_or(in_concurrency) <= std::log(row.ratio->value) / 3) {
+    return in_speedup && !row.key.schedule->serial() ? Blame::serial_too : Blame::unknown;
+  }
+  if (in_concurrency > 0.02) {
+    return Blame::recorded_overlap;
+  }
+  const bool still_overlaps = is.concurrency.value_or(1) > 1.1;
+  return was.speedup.value_or(1) > 1.05 && !still_overlaps ? Blame::timed_overlap : Blame::unknown;
+}
+
+/// A trace of more or fewer kernels may be a change in the program, or in how much of it was
+/// recorded. The interval must then hold the change for each kernel too.
+Interval widened(Interval ratio, const MatchedRow& row) {
+  for (const Reading* was : row.base) {
+    for (const Reading* is : row.fresh) {
+      if (was->kernels != is->kernels) {
+        const double work = static_cast<double>(is->kernels) / static_cast<double>(was->kernels);
+        return {ratio.value, std::min(ratio.low, ratio.low / work),
+                std::max(ratio.high, ratio.high / work)};
+      }
+    }
+  }
+  return ratio;
+}
+
+/// Leaves out runs on a busy GPU, and returns false if that would leave none.
+bool keep_undisturbed(Readings& readings) {
+  if (std::ranges::all_of(readings, &Reading::disturbed)) {
+    return false;
+  }
+  std::erase_if(readings, [](const Reading* reading) { return reading->disturbed; });
+  return true;
+}
+
+void judge_times(const MatchedRow& matched, const Standard& standard, ComparedRow& row) {
+  const Change change(matched.base, matched.fresh, standard.other_machine);
+  const std::optional<Interval> strict = change.ratio(standard.chance);
+  if (!strict) {
+    row.reason = "one sample says nothing of its noise: use a baseline of several runs";
+    return;
+  }
+  row.ratio = widened(*strict, matched);
+  const Interval likely = widened(*change.ratio(chance_of_overlooking), matched);
+  const double limit = 1 + standard.threshold;
+  if (row.ratio->low > limit) {
+    row.judgement = Judgement::slower;
+    row.blame = blame(row);
+  } else if (row.ratio->high < 1 / limit) {
+    row.judgement = Judgement::faster;
+  } else if (likely.low <= limit && likely.high <= limit + blind_spot(*matched.base[0])) {
+    row.judgement = Judgement::same;
+  } else if (matched.base[0]->kernels != matched.fresh[0]->kernels) {
+    row.reason = fmt::format("the traces hold different work: {} kernels, then {}",
+                             matched.base[0]->kernels, matched.fresh[0]->kernels);
+  } else {
+    row.reason = "too noisy to judge";
+  }
+}
+
+}  // namespace
+
+std::optional<ComparedRow> judge_row(MatchedRow row, const Standard& standard) {
+  ComparedRow judged{.key = row.key, .judgement = Judgement::inconclusive};
+  const auto first_new = [&](Status status) {
+    const auto found = std::ranges::find(row.fresh, status, &Reading::status);
+    return found != row.fresh.end() ? *found : nullptr;
+  };
+  const Reading* wrong = first_new(Status::wrong);
+  const Reading* fault = wrong != nullptr ? wrong : first_new(Status::failed);
+  const std::string why_absent = row.fresh.empty() ? "it is not in NEW" : row.fresh[0]->reason;
+  for (Readings* side : {&row.base, &row.fresh}) {
+    std::erase_if(*side, [](const Reading* reading) { return !reading->ok(); });
+  }
+  const bool base_is_quiet = keep_undisturbed(row.base);
+  const bool new_is_quiet = keep_undisturbed(row.fresh);
+  judged.base = standing_of(row.base);
+  judged.fresh = standing_of(row.fresh);
+
+  if (fault != nullptr) {
+    judged.judgement = fault == wrong ? Judgement::wrong : Judgement::missing;
+    judged.reason = fault->reason;
+  } else if (row.base.empty() && row.fresh.empty()) {
+    return std::nullopt;
+  } else if (row.base.empty()) {
+    judged.judgement = Judgement::added;
+  } else if (row.fresh.empty()) {
+    judged.judgement = Judgement::missing;
+    judged.reason = why_absent;
+  } else if (!base_is_quiet || !new_is_quiet) {
+    judged.counts = true;
+    judged.reason =
+        fmt::format("another process used the GPU in {}", new_is_quiet ? "BASE" : "NEW");
+  } else {
+    // The node is not to blame for the noise of a time that can only be taken once.
+    judged.counts = row.base[0]->source != Source::single_wall_clock;
+    judge_times(row, standard, judged);
+  }
+  return judged;
+}
+
+}  // namespace tailwave

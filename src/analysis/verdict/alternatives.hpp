@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "analysis/verdict/evaluation.hpp"
+
+namespace tailwave {
+
+/// A remedy against the fastest streams, or priorities against the same streams without.
+/// Both rows have the same launch mode.
+struct Rivalry {
+  const Row* challenger = nullptr;
+  const Row* streams = nullptr;
+  Interval gain;  ///< The challenger's speed-up over the streams.
+};
+
+/// In `live`, and as a graph too where the verdict chose one. Without `live`, in what there is.
+std::vector<Rivalry> rivalries(const Evaluation& evaluation);
+
+}  // namespace tailwave

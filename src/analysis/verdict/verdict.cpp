@@ -1,0 +1,155 @@
+#include "analysis/verdict/verdict.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "analysis/timeline/overlap.hpp"
+#include "base/cuda_settings.hpp"
+
+namespace tailwave {
+namespace {
+
+constexpr double tolerated_kernel_time_error = 0.1;
+
+Interval gain_over(const Row& before, const Row& after) {
+  return ratio(median(before.samples), median(after.samples));
+}
+
+std::vector<const Row*> options_by_effort(const Experiment& experiment) {
+  std::vector<const Row*> options;
+  for (const Row& row : experiment.rows) {
+    if (row.ok() && (row.schedule.launch == Launch::live || row.schedule.launch == Launch::graph) &&
+        row.schedule.plain() && row.schedule != Schedule{}) {
+      options.push_back(&row);
+    }
+  }
+  std::ranges::sort(options, {}, &Row::schedule);
+  return options;
+}
+
+/// Whether the first or the second half of the samples, taken alone, proves the claim false.
+bool a_half_refutes(const Row& serial, const Row& option, double threshold, bool claims_gain) {
+  const std::size_t half = std::min(serial.samples.size(), option.samples.size()) / 2;
+  if (half < fewest_samples) {
+    return false;
+  }
+  return std::ranges::any_of(std::array{std::size_t{0}, half}, [&](std::size_t from) {
+    const Interval gain = ratio(median(std::span(serial.samples).subspan(from, half)),
+                                median(std::span(option.samples).subspan(from, half)));
+    return claims_gain ? gain.high < threshold : gain.low >= threshold;
+  });
+}
+
+Doubt doubt_in_surroundings(const Experiment& experiment, const Environment& environment) {
+  if (launches_block(environment.settings)) {
+    return Doubt::launch_blocking;
+  }
+  if (experiment.foreign_share > tolerated_foreign_share) {
+    return Doubt::busy_gpu;
+  }
+  if (experiment.hotspot) {
+    if (std::abs(kernel_time_ratio(experiment).value_or(0) - 1) > tolerated_kernel_time_error) {
+      return Doubt::unfaithful;
+    }
+    if (experiment.hotspot->independence == Independence::unchecked) {
+      return Doubt::unchecked;
+    }
+  }
+  return experiment.serial(Launch::live) == nullptr ? Doubt::no_live : Doubt::none;
+}
+
+Doubt doubt_in_serial(const Row& serial, const std::vector<const Row*>& options, double threshold) {
+  if (std::ranges::none_of(options, [](const Row* row) { return row->schedule.streams > 1; })) {
+    return Doubt::no_streams;
+  }
+  for (const Row* option : options) {
+    if (gain_over(serial, *option).high >= threshold) {
+      return Doubt::wide_interval;
+    }
+    if (a_half_refutes(serial, *option, threshold, false)) {
+      return Doubt::drift;
+    }
+  }
+  return Doubt::none;
+}
+
+Advice advice_for(const Schedule& schedule) {
+  if (schedule.launch == Launch::graph) {
+    return schedule.streams > 1 ? Advice::streams_graph : Advice::graph;
+  }
+  return schedule.streams > 1 ? Advice::streams : Advice::stay_serial;
+}
+
+}  // namespace
+
+Verdict judge(const Experiment& experiment, const Environment& environment, double min_gain) {
+  if (experiment.any(Status::wrong) || experiment.any(Status::failed) ||
+      !experiment.any(Status::ok)) {
+    return {};
+  }
+  if (experiment.hotspot && experiment.hotspot->independence == Independence::dependent) {
+    return {.advice = Advice::dependent};
+  }
+  if (const Doubt doubt = doubt_in_surroundings(experiment, environment); doubt != Doubt::none) {
+    return {.advice = Advice::inconclusive, .doubt = doubt};
+  }
+  const double threshold = 1 + min_gain;
+  const Row& serial = *experiment.serial(Launch::live);
+  const Row* const as_written = experiment.serial(Launch::as_written);
+  const Row& baseline = as_written != nullptr ? *as_written : serial;
+  const std::vector<const Row*> options = options_by_effort(experiment);
+
+  Verdict verdict{.choice = {&serial}, .best_without_graph = {&serial}};
+  for (const Row* row : options) {
+    const Option option{row, gain_over(baseline, *row)};
+    const auto gains_over = [&](const Row& other) {
+      return gain_over(other, *row).low >= threshold && option.speedup.low >= threshold;
+    };
+    if (row->schedule.launch != Launch::graph && gains_over(serial) &&
+        option.speedup.value > verdict.best_without_graph.speedup.value) {
+      verdict.best_without_graph = option;
+    }
+    if (gains_over(*verdict.choice.row)) {
+      verdict.choice = option;
+      verdict.best_other.reset();
+    } else if (!verdict.best_other || option.speedup.value > verdict.best_other->speedup.value) {
+      verdict.best_other = option;
+    }
+  }
+
+  if (verdict.choice.row == &serial) {
+    const Row& faster = gain_over(baseline, serial).value > 1 ? serial : baseline;
+    verdict.doubt = doubt_in_serial(faster, options, threshold);
+  } else if (a_half_refutes(serial, *verdict.choice.row, threshold, true)) {
+    verdict.doubt = Doubt::drift;
+  }
+  verdict.advice = verdict.doubt == Doubt::none ? advice_for(verdict.choice.row->schedule)
+                                                : Advice::inconclusive;
+  return verdict;
+}
+
+std::optional<double> kernel_time_ratio(const Experiment& experiment) {
+  for (const Launch launch : {Launch::live, Launch::gated, Launch::graph}) {
+    if (const Row* row = experiment.serial(launch);
+        row != nullptr && row->records && experiment.hotspot && experiment.hotspot->kernel_ns > 0) {
+      return static_cast<double>(measure_overlap(row->records->ops).kernel_sum_ns) /
+             static_cast<double>(experiment.hotspot->kernel_ns);
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<std::int64_t> graph_payback_launches(const Experiment& experiment,
+                                                   const Verdict& verdict) {
+  const double saved_ns = (median(verdict.best_without_graph.row->samples).value -
+                           median(verdict.choice.row->samples).value) /
+                          experiment.plan.iterations;
+  if (saved_ns <= 0) {
+    return std::nullopt;
+  }
+  return std::llround(
+      std::ceil(static_cast<double>(verdict.choice.row->graph_build_ns) / saved_ns));
+}
+
+}  // namespace tailwave

@@ -1,0 +1,58 @@
+#include "formats/nsys/nsys_devices.hpp"
+
+#include "formats/common/device_limits.hpp"
+
+namespace tailwave {
+
+NsysDevices::NsysDevices(Database& database) {
+  std::map<int, int> gpu_of_ordinal;
+  std::map<int, int> ordinal_of_gpu;
+  database.for_each(
+      "TARGET_INFO_CUDA_DEVICE", {"pid", "cudaId", "gpuId"}, [&](const DatabaseRow& row) {
+        const int ordinal = row.small(1);
+        const int gpu = row.small(2);
+        gpus_[{row.number(0), ordinal}] = gpu;
+        renumbered_ |= gpu_of_ordinal.try_emplace(ordinal, gpu).first->second != gpu;
+        renumbered_ |= ordinal_of_gpu.try_emplace(gpu, ordinal).first->second != ordinal;
+      });
+  for (const char* table : {"TARGET_INFO_GPU", "TARGET_INFO_CUDA_GPU"}) {
+    database.for_each(table,
+                      {"id", "cuDevice|deviceId", "name", "computeMajor|computeCapabilityMajor",
+                       "computeMinor|computeCapabilityMinor", "smCount|numMultiprocessors",
+                       "maxWarpsPerSm|maxWarpsPerMultiprocessor", "maxThreadsPerBlock",
+                       "maxRegistersPerSm|maxRegistersPerMultiprocessor", "maxRegistersPerBlock",
+                       "maxShmemPerSm|maxSharedMemoryPerMultiprocessor",
+                       "maxShmemPerBlock|maxSharedMemoryPerBlock", "maxShmemPerBlockOptin"},
+                      [&](const DatabaseRow& row) { add_gpu(row, ordinal_of_gpu); });
+  }
+  // A GPU can stand in both tables, and the first entry is the one that is used.
+  std::ranges::stable_partition(devices_,
+                                [](const Device& each) { return each.limits.has_value(); });
+}
+
+void NsysDevices::add_gpu(const DatabaseRow& row, const std::map<int, int>& ordinal_of_gpu) {
+  const auto used = ordinal_of_gpu.find(row.small(0));
+  if (!gpus_.empty() && used == ordinal_of_gpu.end()) {
+    return;
+  }
+  const int ordinal = gpus_.empty() ? row.small(row.is_null(1) ? 0 : 1) : used->second;
+  devices_.push_back({.ordinal = renumbered_ ? row.small(0) : ordinal,
+                      .name = std::string(row.text(2)),
+                      .limits = completed({.compute_major = row.small(3),
+                                           .compute_minor = row.small(4),
+                                           .sms = row.small(5),
+                                           .threads_per_sm = 32 * row.small(6),
+                                           .threads_per_block = row.small(7),
+                                           .registers_per_sm = row.small(8),
+                                           .registers_per_block = row.small(9),
+                                           .shared_per_sm = row.small(10),
+                                           .shared_per_block = row.small(11),
+                                           .shared_per_block_optin = row.small(12)})});
+}
+
+int NsysDevices::number(std::int64_t process, int ordinal) const {
+  const auto found = renumbered_ ? gpus_.find({process, ordinal}) : gpus_.end();
+  return found == gpus_.end() ? ordinal : found->second;
+}
+
+}  // namespace tailwave

@@ -1,0 +1,2 @@
+tailwave_library(tailwave_perfetto perfetto.cpp)
+target_link_libraries(tailwave_perfetto PUBLIC tailwave_trace PRIVATE tailwave_rapidjson)

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+
+#include "analysis/timeline/selection.hpp"
+#include "report/render/report.hpp"
+#include "tailwave/parameters.hpp"
+
+namespace tailwave {
+
+struct AnalysisRequest {
+  Selection selection;
+  int streams = 4;  ///< For the estimates.
+  std::string command_line;
+  std::string label;
+  Arguments settings;  ///< The CUDA settings of the traced program, where they are known.
+};
+
+/// Reads and analyses the traces, a few at a time. Throws InputError if one cannot be read, or if
+/// there are kernels and the selection holds none of them.
+Report analyze_files(std::span<const std::filesystem::path> paths, const AnalysisRequest& request);
+
+}  // namespace tailwave

@@ -1,0 +1,145 @@
+#include "profile/trace_program.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+#include <set>
+
+#include "base/clock.hpp"
+#include "base/job_rank.hpp"
+#include "base/quantity.hpp"
+#include "base/text.hpp"
+#include "formats/recording/recording_layout.hpp"
+#include "formats/trace_file.hpp"
+#include "inject/trace/trace_settings.hpp"
+#include "process/program.hpp"
+
+namespace tailwave {
+namespace {
+
+namespace fs = std::filesystem;
+
+TraceSettings make_settings(const TraceOptions& options) {
+  const auto to_ns = [](const std::string& time) {
+    return std::llround(parse_seconds(time) * 1e9);
+  };
+  const double bytes =
+      parse_number(options.max_size.substr(0, options.max_size.find_last_not_of('B') + 1));
+  if (bytes < 1e4 || bytes > 1e15) {
+    throw InputError("--max-size takes 10k to 1000T bytes");
+  }
+  TraceSettings settings{.range = options.analysis.selection.range,
+                         .from_ns = now_ns() + to_ns(options.delay),
+                         .most_bytes = std::llround(bytes)};
+  if (!options.duration.empty()) {
+    settings.to_ns = settings.from_ns + to_ns(options.duration);
+  }
+  if (settings.to_ns == settings.from_ns) {
+    throw InputError("--duration must be above 0");
+  }
+  return settings;
+}
+
+/// The folder's recordings whose names do, or do not, start with the prefix.
+std::vector<std::string> recordings(const fs::path& folder, const std::string& prefix,
+                                    bool matching) {
+  std::vector<std::string> paths;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    const fs::path& path = entry.path();
+    if (path.extension() == recording::extension &&
+        path.filename().string().starts_with(prefix) == matching) {
+      paths.push_back(path);
+    }
+  }
+  std::ranges::sort(paths);
+  return paths;
+}
+
+std::string why_no_kernels(const std::vector<std::string>& paths, const TraceOptions& options) {
+  const std::string& range = options.analysis.selection.range;
+  std::set<std::string> notes;
+  for (const std::string& path : paths) {
+    std::ranges::move(read_trace_file(path).notes, std::inserter(notes, notes.end()));
+  }
+  return fmt::format("no kernels were recorded{}{}. {}",
+                     range.empty() ? "" : fmt::format(" inside an NVTX range \"{}\"", range),
+                     options.delay == "0" && options.duration.empty() ? "" : " in the time window",
+                     fmt::join(notes, " "));
+}
+
+/// `earlier` are the recordings with this process's prefix that were there before it.
+void conclude(OutputFolder& folder, const std::string& job, const std::string& own,
+              const std::vector<std::string>& earlier, const std::optional<LauncherRank>& launched,
+              const TraceOptions& options) {
+  std::vector<std::string> paths;
+  std::ranges::set_difference(recordings(folder.path(), own, true), earlier,
+                              std::back_inserter(paths));
+  if (paths.empty()) {
+    throw RunError(fmt::format(
+        "nothing was recorded: {} never started CUDA. If it should have, it found no GPU, or it "
+        "cleared its environment, or it ran the work in a container or on another machine",
+        options.program[0]));
+  }
+  if (!launched) {
+    const Report analysis = analyze_files(list_trace_files(paths), options.analysis);
+    if (analysis.empty) {
+      throw RunError(why_no_kernels(paths, options));
+    }
+    folder.publish(analysis, stderr);
+  } else if (launched->rank == 0) {
+    if (options.output.force) {
+      folder.write({});
+    }
+    fmt::print(stderr, "tailwave: once all {} ranks have ended, run: {}\n", launched->ranks,
+               printable(shell_words({"tailwave", "analyze", folder.path().string()})));
+  }
+  // What --force replaces goes only now that there is something in its place.
+  for (const auto& replaced : {earlier, recordings(folder.path(), job, false)}) {
+    for (const std::string& path : replaced) {
+      fs::remove(path);
+    }
+  }
+}
+
+}  // namespace
+
+int trace_program(TraceOptions options) {
+  check_program(options.program);
+  Variables variables = injection_variables("tailwave-trace");
+  TraceSettings settings = make_settings(options);
+
+  std::optional<LauncherRank> launched = launcher_rank();
+  if (launched && launched->ranks == 1) {
+    launched.reset();
+  }
+  const std::string job =
+      (launched ? launched->job : fmt::format("{:08x}", std::random_device()())) + '-';
+  const std::string own = launched ? fmt::format("{}rank{}-", job, launched->rank) : job;
+  if (launched) {
+    options.output.shared_prefix = job;
+    options.output.folder =
+        options.output.folder.empty() ? "tailwave-" + launched->job : options.output.folder;
+  }
+  OutputFolder folder(options.output);
+  // Some launchers give every job the same name.
+  const std::vector<std::string> earlier = recordings(folder.path(), own, true);
+  if (!earlier.empty() && !options.output.force) {
+    throw InputError(fmt::format(
+        "{} is there already. Choose another folder with -o, or pass --force", earlier.front()));
+  }
+
+  settings.path_prefix = fs::absolute(folder.path()) / own;
+  variables.merge(to_variables(settings));
+  const int status = run_in_place(options.program, variables);
+  try {
+    conclude(folder, job, own, earlier, launched, options);
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "tailwave: no report: {}\n", printable(error.what()));
+  }
+  return status;
+}
+
+}  // namespace tailwave

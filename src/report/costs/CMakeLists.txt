@@ -1,0 +1,13 @@
+tailwave_library(tailwave_report_costs
+  concurrency.cpp
+  copies.cpp
+  costs_report.cpp
+  events.cpp
+  graphs.cpp
+  launch.cpp
+  probe_rows.cpp
+  question.cpp
+  scheduling.cpp
+  streams.cpp)
+target_link_libraries(tailwave_report_costs PUBLIC
+  tailwave_report_common tailwave_report_run tailwave_run_json)

@@ -1,0 +1,10 @@
+tailwave_library(tailwave_report_run
+  alternatives_text.cpp
+  experiment_section.cpp
+  hotspot_section.cpp
+  run_report.cpp
+  run_tables.cpp
+  sweep_charts.cpp
+  tail_picture.cpp
+  verdict_text.cpp)
+target_link_libraries(tailwave_report_run PUBLIC tailwave_perfetto tailwave_report_costs)

@@ -1,0 +1,2 @@
+tailwave_library(tailwave_schedule assignment.cpp)
+target_link_libraries(tailwave_schedule PUBLIC tailwave_base)

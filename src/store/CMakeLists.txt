@@ -1,0 +1,6 @@
+tailwave_library(tailwave_store
+  join_shards.cpp
+  journal.cpp
+  output_folder.cpp
+  stored_runs.cpp)
+target_link_libraries(tailwave_store PUBLIC tailwave_report_history Threads::Threads)

@@ -1,0 +1,148 @@
+#include "store/stored_runs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+#include <functional>
+#include <optional>
+#include <set>
+#include <thread>
+
+#include "base/files.hpp"
+#include "formats/run/run_json.hpp"
+#include "store/journal.hpp"
+#include "tailwave/error.hpp"
+
+namespace tailwave {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Links to folders are followed, but each folder is searched once.
+void search(const fs::path& folder, std::set<fs::path>& seen, std::vector<fs::path>& files) {
+  if (!seen.insert(fs::canonical(folder)).second) {
+    return;
+  }
+  for (const char* name : {"run.json", "run.json.gz"}) {
+    if (fs::exists(folder / name)) {
+      return files.push_back(folder / name);
+    }
+  }
+  for (const fs::path& entry : entries_of(folder)) {
+    if (fs::is_directory(entry)) {
+      search(entry, seen, files);
+    }
+  }
+}
+
+std::vector<fs::path> runs_in(const fs::path& folder) {
+  std::set<fs::path> seen;
+  std::vector<fs::path> files;
+  search(folder, seen, files);
+  if (files.empty()) {
+    std::ranges::copy_if(entries_of(folder), std::back_inserter(files), [](const fs::path& file) {
+      return file.string().ends_with(".json") || file.string().ends_with(".json.gz");
+    });
+  }
+  if (files.empty()) {
+    throw InputError(fmt::format(
+        "there is no run.json in or below {}{}", folder.string(),
+        Journal::has_sweep(folder) ? ". Its sweep is unfinished: run it again with --resume" : ""));
+  }
+  return files;
+}
+
+std::string home_of(const fs::path& file, const Part& part) {
+  fs::path folder = fs::absolute(file).lexically_normal().parent_path();
+  if (folder.filename() == repeat_folder(part.repeat)) {
+    folder = folder.parent_path();
+  }
+  return folder.parent_path();
+}
+
+/// Calls `work` with each number below `count`. The error for the lowest number is the one thrown.
+void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work) {
+  std::vector<std::exception_ptr> errors(count);
+  std::atomic<std::size_t> next = 0;
+  const auto work_on = [&] {
+    for (std::size_t i = next++; i < count; i = next++) {
+      try {
+        work(i);
+      } catch (...) {
+        errors[i] = std::current_exception();
+        next = count;
+      }
+    }
+  };
+  {
+    std::vector<std::jthread> helpers;
+    while (helpers.size() + 1 <
+           std::min<std::size_t>({std::thread::hardware_concurrency(), count, 8})) {
+      helpers.emplace_back(work_on);
+    }
+    work_on();
+  }
+  for (const std::exception_ptr& error : errors) {
+    if (error) {
+      std::rethrow_exception(error);
+    }
+  }
+}
+
+/// What `keep` makes of each whole run, and of each merged one.
+template <class Kept>
+std::vector<Kept> load(const std::vector<fs::path>& files, RunDetail detail,
+                       const std::function<Kept(Run)>& keep, std::vector<std::string>& notes) {
+  std::vector<std::optional<Kept>> whole(files.size());
+  std::vector<StoredRun> shards(files.size());
+  in_parallel(files.size(), [&](std::size_t i) {
+    Run run = read_run(files[i], detail);
+    if (const Part part = run.part.value_or(Part()); part.shards > 1) {
+      shards[i] = {std::move(run), files[i], home_of(files[i], part)};
+    } else {
+      whole[i] = keep(std::move(run));
+    }
+  });
+  std::erase_if(shards, [](const StoredRun& shard) { return !shard.run.part; });
+  JoinedRuns joined = join_shards(std::move(shards));
+  notes = std::move(joined.notes);
+  std::set<std::string> merged;
+  std::vector<Kept> kept;
+  for (Run& run : joined.runs) {
+    merged.insert(run.id);
+    kept.push_back(keep(std::move(run)));
+  }
+  for (std::optional<Kept>& each : whole) {
+    // An earlier merge of the same shards is no further run.
+    if (each && !merged.contains(each->id)) {
+      kept.push_back(std::move(*each));
+    }
+  }
+  for (const Kept& run : kept) {
+    if (!run.stopped.empty()) {
+      notes.push_back(fmt::format("Run {} is incomplete: {}.", run.id, run.stopped));
+    }
+  }
+  return kept;
+}
+
+}  // namespace
+
+std::vector<fs::path> find_runs(const std::vector<std::string>& inputs) {
+  return list_inputs(inputs, runs_in);
+}
+
+JoinedRuns load_runs(const std::vector<fs::path>& files) {
+  JoinedRuns loaded;
+  loaded.runs = load<Run>(files, RunDetail::records, [](Run run) { return run; }, loaded.notes);
+  return loaded;
+}
+
+History load_history(const std::vector<fs::path>& files) {
+  History history;
+  history.entries = load<HistoryEntry>(files, RunDetail::times, history_entry, history.notes);
+  return history;
+}
+
+}  // namespace tailwave

@@ -1,0 +1,12 @@
+tailwave_library(tailwave_sweep
+  jobs.cpp
+  measure.cpp
+  nvcc_cache.cpp
+  parameter_values.cpp
+  plan_options.cpp
+  run_sweep.cpp
+  shard.cpp
+  workload_file.cpp)
+target_link_libraries(tailwave_sweep PUBLIC
+  tailwave_process tailwave_runner tailwave_store tailwave_workloads)
+target_compile_definitions(tailwave_sweep PUBLIC TAILWAVE_VERSION="${PROJECT_VERSION}")

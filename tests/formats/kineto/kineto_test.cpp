@@ -1,0 +1,119 @@
+#include "formats/kineto/kineto.hpp"
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <rapidcheck.h>
+
+#include "formats/kineto/kineto_event.hpp"
+#include "support/analysis.hpp"
+#include "tailwave/error.hpp"
+
+namespace tailwave {
+namespace {
+
+using ::testing::HasSubstr;
+
+Trace read(std::string_view bytes) {
+  const testing::Scratch scratch;
+  testing::write_file(scratch / "t.json", bytes);
+  return read_trace_file(scratch / "t.json").trace;
+}
+
+std::string error_of(std::string_view bytes) {
+  try {
+    read(bytes);
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "no error";
+}
+
+std::string kernel(std::string_view ts, std::string_view dur, std::string_view name = "k") {
+  return fmt::format(R"({{"ph":"X","cat":"kernel","name":"{}","pid":0,"tid":7,"ts":{},"dur":{}}})",
+                     name, ts, dur);
+}
+
+TEST(KinetoTimes, AreExact) {
+  EXPECT_EQ(microseconds_to_ns("1712195495505582.988"), 1712195495505582988);
+  EXPECT_EQ(microseconds_to_ns("1.7121954955055828e+15"), 1712195495505582800);
+  EXPECT_EQ(microseconds_to_ns("0.0015"), 2);
+  EXPECT_EQ(microseconds_to_ns("5E-9"), 0);
+  EXPECT_FALSE(microseconds_to_ns("1e17"));
+  EXPECT_FALSE(microseconds_to_ns("-1"));
+  EXPECT_FALSE(microseconds_to_ns("NaN"));
+  EXPECT_TRUE(rc::check([](std::uint64_t bits) {
+    const auto ns = static_cast<Ns>(bits >> 1);
+    RC_ASSERT(microseconds_to_ns(fmt::format("{}.{:03}", ns / 1000, ns % 1000)) == ns);
+  }));
+}
+
+TEST(Kineto, ReadsOldNamesInAnyOrderInABareArray) {
+  const Trace trace = read(R"([
+    {"args":{"correlation":5,"grid":[2,3,4],"block":[32,2,1],"more":{"stream":1}},"dur":2,"ts":30,
+     "tid":"stream 9","pid":3,"name":"k","cat":"Kernel","ph":"X"},
+    {"ph":"X","cat":"Runtime","name":"cudaLaunchKernel","pid":8,"tid":"8","ts":20,"dur":4,
+     "args":{"correlation":5}}])");
+  ASSERT_EQ(trace.ops.size(), 1U);
+  EXPECT_EQ(trace.shapes.at(0), (Shape{.name = trace.shapes[0].name, .grid = 24, .block = 64}));
+  EXPECT_EQ(trace.streams.at(0).id, 9);
+  EXPECT_EQ(trace.streams.at(0).device, 3);
+  EXPECT_EQ(trace.calls.at(trace.ops[0].call).end, 24'000);
+}
+
+TEST(Kineto, KeepsANameWithOddBytes) {
+  const Trace trace = read("\xef\xbb\xbf[" + kernel("5", "1", "a\x1b\n\xff-é") + "]");
+  EXPECT_EQ(trace.names.at(0), "a  \uFFFD-é");
+}
+
+TEST(Kineto, LeavesOutAndCountsImpossibleTimes) {
+  const Trace trace = read(fmt::format("[{},{},{},{},{},{}]", kernel("0", "0"), kernel("0", "5"),
+                                       kernel("1e9", "-1"), kernel("1e9", "3e6"),
+                                       kernel("1000000010", "1"), kernel("null", "1")));
+  EXPECT_EQ(trace.ops.size(), 1U);
+  EXPECT_EQ(trace.impossible_times, 5);
+}
+
+TEST(Kineto, KeepsAKernelAtZeroWhereTheClockStartsThere) {
+  EXPECT_EQ(read(fmt::format("[{},{}]", kernel("0", "5"), kernel("2", "5"))).ops.size(), 2U);
+}
+
+TEST(Kineto, RefusesEveryTruncationWithItsOffset) {
+  const std::string whole = R"({"traceEvents":[)" + kernel("5.25", "1") + "]}";
+  for (std::size_t size = 1; size < whole.size(); ++size) {
+    EXPECT_THAT(error_of(whole.substr(0, size)),
+                HasSubstr(fmt::format("t.json: at byte {}: the file is truncated", size)));
+  }
+}
+
+TEST(Kineto, NamesWhatIsWrongWithOtherText) {
+  EXPECT_THAT(error_of(""), HasSubstr("empty"));
+  EXPECT_THAT(error_of("Time,Name\n1,k\n"), HasSubstr("at byte 0: this is neither"));
+  EXPECT_THAT(error_of(R"([{"dur": n/a}])"), HasSubstr("at byte 10: not valid JSON"));
+  EXPECT_THAT(error_of("[" + std::string(4096, '\0') + "]"), HasSubstr("at byte 1: a run of zero"));
+  EXPECT_THAT(error_of(R"({"rows": []})"), HasSubstr("no traceEvents"));
+  EXPECT_THAT(error_of(std::string(100'000, '[')), HasSubstr("nested"));
+}
+
+TEST(Kineto, RefusesGzipThatIsCutOrDamaged) {
+  const std::string whole = testing::read_file(testing::test_data("causes/event-chain.json.gz"));
+  EXPECT_EQ(read(whole).ops.size(), 4U);
+  for (const std::size_t size : {std::size_t{5}, whole.size() / 2, whole.size() - 1}) {
+    EXPECT_THAT(error_of(whole.substr(0, size)),
+                HasSubstr(fmt::format("at byte {}: the gzip file is truncated", size)));
+  }
+  std::string damaged = whole;
+  damaged[whole.size() - 6] ^= 1;
+  EXPECT_THAT(error_of(damaged), HasSubstr("wrong checksum"));
+}
+
+TEST(Kineto, ReadsGzipOfSeveralMembers) {
+  const testing::Scratch scratch;
+  testing::write_file(scratch / "a", "[" + kernel("5", "1"));
+  testing::write_file(scratch / "b", "," + kernel("7", "1") + "]");
+  EXPECT_EQ(
+      read(testing::run_program({"/bin/gzip", "-c", scratch / "a", scratch / "b"}).out).ops.size(),
+      2U);
+}
+
+}  // namespace
+}  // namespace tailwave
