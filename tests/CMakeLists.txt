@@ -117,7 +117,7 @@ tailwave_test(cli-tests
   cli/run_usage_test.cpp
   cli/survival_test.cpp
   cli/trace_usage_test.cpp
-  LINKS tailwave_costs tailwave_formats tailwave_sweep SQLite::SQLite3 RUNS tailwave hotspots stand-in)
+  LINKS tailwave_costs tailwave_profile  tailwave_sweep SQLite::SQLite3 RUNS tailwave hotspots stand-in)
 target_compile_definitions(sweep-tests PRIVATE
   TAILWAVE_NVCC="${CMAKE_CUDA_COMPILER}" TAILWAVE_CMAKE="${CMAKE_COMMAND}")
 if(TAILWAVE_SANITIZE)

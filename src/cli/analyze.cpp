@@ -3,8 +3,8 @@
 
 #include "base/quantity.hpp"
 #include "cli/command.hpp"
-#include "formats/trace_file.hpp"
 #include "profile/analyze_files.hpp"
+#include "profile/trace_files.hpp"
 #include "tailwave/error.hpp"
 
 namespace tailwave {

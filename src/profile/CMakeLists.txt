@@ -1,5 +1,7 @@
 tailwave_library(tailwave_profile
   analyze_files.cpp
+  nsys_export.cpp
+  trace_files.cpp
   trace_program.cpp)
 target_link_libraries(tailwave_profile PUBLIC
-  tailwave_formats tailwave_report_analyze tailwave_sweep)
+  tailwave_kineto tailwave_nsys tailwave_recording tailwave_report_analyze tailwave_sweep)

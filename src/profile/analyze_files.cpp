@@ -14,7 +14,7 @@
 #include "analysis/timeline/range_index.hpp"
 #include "base/units.hpp"
 #include "formats/run/run_json.hpp"
-#include "formats/trace_file.hpp"
+#include "profile/trace_files.hpp"
 #include "report/analyze/analysis_notes.hpp"
 #include "report/analyze/analysis_report.hpp"
 #include "report/render/timeline.hpp"

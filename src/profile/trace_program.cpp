@@ -13,9 +13,9 @@
 #include "base/quantity.hpp"
 #include "base/text.hpp"
 #include "formats/recording/recording_layout.hpp"
-#include "formats/trace_file.hpp"
 #include "inject/trace/trace_settings.hpp"
 #include "process/program.hpp"
+#include "profile/trace_files.hpp"
 
 namespace tailwave {
 namespace {

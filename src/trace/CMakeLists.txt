@@ -1,5 +1,5 @@
 tailwave_library(tailwave_trace
-  call_kind.cpp
+  call_table.cpp
   kernel_name.cpp
   record_assembler.cpp
   trace_builder.cpp

@@ -1,7 +1,7 @@
 tailwave_library(tailwave_compare
   comparison.cpp
   environments.cpp
-  measurements.cpp
   noise.cpp
-  row_judgement.cpp)
+  row_judgement.cpp
+  row_times.cpp)
 target_link_libraries(tailwave_compare PUBLIC tailwave_verdict)

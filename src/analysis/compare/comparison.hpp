@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/compare/measurements.hpp"
+#include "analysis/compare/row_times.hpp"
 
 namespace tailwave {
 

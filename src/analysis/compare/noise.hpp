@@ -3,7 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "analysis/compare/measurements.hpp"
+#include "analysis/compare/row_times.hpp"
 
 namespace tailwave {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/trace_file.hpp"
+#include "formats/common/trace_file.hpp"
 
 namespace tailwave {
 

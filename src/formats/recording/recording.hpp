@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "formats/trace_file.hpp"
+#include "formats/common/trace_file.hpp"
 
 namespace tailwave {
 

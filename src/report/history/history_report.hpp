@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/compare/measurements.hpp"
+#include "analysis/compare/row_times.hpp"
 #include "report/render/report.hpp"
 
 namespace tailwave {

@@ -16,7 +16,7 @@ using ::testing::HasSubstr;
 Trace read(std::string_view bytes) {
   const testing::Scratch scratch;
   testing::write_file(scratch / "t.json", bytes);
-  return read_trace_file(scratch / "t.json").trace;
+  return read_kineto(scratch / "t.json", {}).trace;
 }
 
 std::string error_of(std::string_view bytes) {

@@ -1,4 +1,4 @@
-#include "analysis/compare/measurements.hpp"
+#include "analysis/compare/row_times.hpp"
 
 #include <algorithm>
 #include <boost/sort/pdqsort/pdqsort.hpp>

@@ -1,4 +1,4 @@
-#include "formats/trace_file.hpp"
+#include "profile/trace_files.hpp"
 
 #include <fmt/format.h>
 
@@ -9,9 +9,9 @@
 #include "base/files.hpp"
 #include "formats/kineto/kineto.hpp"
 #include "formats/nsys/nsys.hpp"
-#include "formats/nsys/nsys_export.hpp"
 #include "formats/recording/recording.hpp"
 #include "formats/recording/recording_layout.hpp"
+#include "profile/nsys_export.hpp"
 #include "tailwave/error.hpp"
 
 namespace tailwave {

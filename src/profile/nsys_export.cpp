@@ -1,4 +1,4 @@
-#include "formats/nsys/nsys_export.hpp"
+#include "profile/nsys_export.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
