@@ -95,16 +95,16 @@ void measure(Captured& captured, Run& run, const std::function<void(const Run&)>
   const int copies = tasks / static_cast<int>(captured.capture->tasks.size());
   const ProgramTimes times = program_times(captured.capture->tasks, captured.observations);
 
-  Rig rig(std::ranges::max(experiment.plan.schedules, {}, &Schedule::streams).streams);
-  Survey survey(*captured.capture, rig.streams.origin());
+  GpuResources gpu(std::ranges::max(experiment.plan.schedules, {}, &Schedule::streams).streams);
+  Survey survey(*captured.capture, gpu.streams.origin());
   CapturedWorkload workload(survey, tasks, {times.host_ns, captured.switch_ns});
-  time_schedules(rig, workload, experiment);
+  time_schedules(gpu, workload, experiment);
   experiment.rows.insert(experiment.rows.begin(), as_written_row(times, copies, tasks));
   Hotspot& hotspot =
       experiment.hotspot.emplace(describe_hotspot(captured, survey, times, experiment, copies));
   hand_over(run);
 
-  trace_schedules(rig, workload, run.environment.device, experiment);
+  trace_schedules(gpu, workload, run.environment.device, experiment);
   const std::vector<std::string> conditions_before = hotspot.conditions;
   const auto conclude = [&](const Dependence& found) {
     hotspot.independence = found.independence;

@@ -11,11 +11,11 @@ namespace {
 
 constexpr int repetitions = 3;
 
-std::optional<BlockTrace> record_once(Rig& rig, Workload& workload, const Experiment& experiment,
-                                      const Schedule& schedule) {
+std::optional<BlockTrace> record_once(GpuResources& gpu, Workload& workload,
+                                      const Experiment& experiment, const Schedule& schedule) {
   bool timed = false;
   std::optional<BlockTrace> trace = workload.record_blocks([&] {
-    Trial trial(rig, workload, experiment, schedule);
+    Trial trial(gpu, workload, experiment, schedule);
     if (schedule.launch == Launch::graph) {
       trial.build_graph();
     }
@@ -35,10 +35,10 @@ std::optional<BlockTrace> record_once(Rig& rig, Workload& workload, const Experi
   return trace;
 }
 
-void record_row(Rig& rig, Workload& workload, const Experiment& experiment, Row& row) {
+void record_row(GpuResources& gpu, Workload& workload, const Experiment& experiment, Row& row) {
   std::vector<BlockTrace> traces;
   for (int i = 0; i < repetitions; ++i) {
-    std::optional<BlockTrace> trace = record_once(rig, workload, experiment, row.schedule);
+    std::optional<BlockTrace> trace = record_once(gpu, workload, experiment, row.schedule);
     if (!trace) {
       return;
     }
@@ -50,7 +50,7 @@ void record_row(Rig& rig, Workload& workload, const Experiment& experiment, Row&
 
 }  // namespace
 
-void record_blocks(Rig& rig, Workload& workload, Experiment& experiment) {
+void record_blocks(GpuResources& gpu, Workload& workload, Experiment& experiment) {
   // Gated comes first, since the host plays no part in it.
   for (const Launch launch : {Launch::gated, Launch::live, Launch::graph}) {
     if (experiment.serial(launch) == nullptr) {
@@ -61,7 +61,7 @@ void record_blocks(Rig& rig, Workload& workload, Experiment& experiment) {
       const Schedule& schedule = row.schedule;
       if (row.ok() && schedule.launch == launch && schedule.remedy == Remedy::none &&
           (schedule.serial() || schedule.streams == most)) {
-        record_row(rig, workload, experiment, row);
+        record_row(gpu, workload, experiment, row);
       }
     }
     return;

@@ -8,6 +8,6 @@ namespace tailwave {
 
 /// If the workload can record its blocks, runs one launch mode a few more times, serially and on
 /// the most streams, and gives those rows the blocks of the run with the median length.
-void record_blocks(Rig& rig, Workload& workload, Experiment& experiment);
+void record_blocks(GpuResources& gpu, Workload& workload, Experiment& experiment);
 
 }  // namespace tailwave

@@ -11,8 +11,8 @@ namespace tailwave {
 
 /// What measurements need on the current device. One serves a whole sweep, so that every
 /// experiment meets the same streams on the same hardware queues.
-struct Rig {
-  explicit Rig(int most_streams) : streams(most_streams) {}
+struct GpuResources {
+  explicit GpuResources(int most_streams) : streams(most_streams) {}
 
   /// Evicts the L2 cache by writing twice its size.
   void flush_cache() {

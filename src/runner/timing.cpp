@@ -46,8 +46,8 @@ void check_steps(const Workload& workload, int tasks) {
 }
 
 /// Each task's length on its own: the shortest of three runs, of which the first loads kernels.
-std::vector<Ns> time_tasks(Rig& rig, Workload& workload, int tasks) {
-  cudaStream_t stream = rig.streams.origin();
+std::vector<Ns> time_tasks(GpuResources& gpu, Workload& workload, int tasks) {
+  cudaStream_t stream = gpu.streams.origin();
   const OwnedEvent start = make_event(cudaEventDefault);
   const OwnedEvent end = make_event(cudaEventDefault);
   std::vector<Ns> shortest(tasks, std::numeric_limits<Ns>::max());
@@ -60,7 +60,7 @@ std::vector<Ns> time_tasks(Rig& rig, Workload& workload, int tasks) {
       }
       check(cudaGetLastError());
       check(cudaEventRecord(end.get(), stream));
-      rig.streams.synchronize();
+      gpu.streams.synchronize();
       shortest[task] = std::min(shortest[task], elapsed_ns(start, end));
     }
   }
@@ -83,11 +83,11 @@ void set_up(Trial& trial, Row& row) {
   }
 }
 
-void verify(Rig& rig, Workload& workload, Trial& trial, Row& row) {
-  workload.spoil(rig.streams.origin());
+void verify(GpuResources& gpu, Workload& workload, Trial& trial, Row& row) {
+  workload.spoil(gpu.streams.origin());
   trial.prepare();
   trial.time(1);
-  const Verification result = workload.verify(rig.streams.origin());
+  const Verification result = workload.verify(gpu.streams.origin());
   row.nondeterministic = result == Verification::nondeterministic;
   if (result == Verification::wrong) {
     reject(row, Status::wrong, "wrong result: the output differs from the reference");
@@ -102,9 +102,9 @@ std::string obstacle(Remedies& remedies, const Schedule& schedule) {
   }
 }
 
-std::vector<Contender> enter(Rig& rig, Remedies& remedies, Experiment& experiment) {
+std::vector<Contender> enter(GpuResources& gpu, Remedies& remedies, Experiment& experiment) {
   const Plan& plan = experiment.plan;
-  experiment.task_ns = time_tasks(rig, remedies.with(Remedy::none), plan.tasks);
+  experiment.task_ns = time_tasks(gpu, remedies.with(Remedy::none), plan.tasks);
   experiment.rows.assign(plan.schedules.size(), {});
   std::vector<Contender> contenders;
   for (std::size_t i = 0; i < plan.schedules.size(); ++i) {
@@ -115,11 +115,11 @@ std::vector<Contender> enter(Rig& rig, Remedies& remedies, Experiment& experimen
       continue;
     }
     Workload& workload = remedies.with(row.schedule.remedy);
-    Trial trial(rig, workload, experiment, row.schedule);
+    Trial trial(gpu, workload, experiment, row.schedule);
     row.stream_of_task = trial.stream_of_task();
     set_up(trial, row);
     if (row.ok()) {
-      verify(rig, workload, trial, row);
+      verify(gpu, workload, trial, row);
     }
     if (row.ok()) {
       contenders.push_back({&row, std::move(trial)});
@@ -144,7 +144,7 @@ void align_gates(std::vector<Contender>& contenders) {
   }
 }
 
-void sample(Rig& rig, std::vector<Contender>& contenders, Experiment& experiment) {
+void sample(GpuResources& gpu, std::vector<Contender>& contenders, Experiment& experiment) {
   const Plan& plan = experiment.plan;
   std::vector<Measurement> measurements;
   measurements.reserve(contenders.size());
@@ -155,7 +155,7 @@ void sample(Rig& rig, std::vector<Contender>& contenders, Experiment& experiment
       return trial.time(plan.iterations);
     });
   }
-  DisturbanceWatch watch([&] { return rig.disturbance.foreign_share(rig.streams.origin()); });
+  DisturbanceWatch watch([&] { return gpu.disturbance.foreign_share(gpu.streams.origin()); });
   std::vector<std::vector<Ns>> samples = sample_interleaved(
       measurements, plan.sampling, [&](Ns length) { watch.after_round(length); });
   experiment.foreign_share = watch.foreign_share();
@@ -169,17 +169,17 @@ void sample(Rig& rig, std::vector<Contender>& contenders, Experiment& experiment
 
 }  // namespace
 
-void time_schedules(Rig& rig, Workload& workload, Experiment& experiment) {
+void time_schedules(GpuResources& gpu, Workload& workload, Experiment& experiment) {
   check_steps(workload, experiment.plan.tasks);
   Remedies remedies(workload);
-  std::vector<Contender> contenders = enter(rig, remedies, experiment);
+  std::vector<Contender> contenders = enter(gpu, remedies, experiment);
   align_gates(contenders);
   for (int task = 0; task < experiment.plan.tasks; ++task) {
     experiment.scratch_bytes.push_back(workload.scratch_bytes(task));
   }
-  sample(rig, contenders, experiment);
+  sample(gpu, contenders, experiment);
   if (experiment.plan.trace) {
-    record_blocks(rig, workload, experiment);
+    record_blocks(gpu, workload, experiment);
   }
 }
 

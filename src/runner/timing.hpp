@@ -12,6 +12,6 @@ inline constexpr std::string_view not_traced = "it was not traced";
 /// Verifies and times every schedule of `experiment.plan` in the current context, and fills in
 /// the experiment's rows. A schedule that cannot be used gets a row with the reason.
 /// Throws on a CUDA error, after which the context may be unusable.
-void time_schedules(Rig& rig, Workload& workload, Experiment& experiment);
+void time_schedules(GpuResources& gpu, Workload& workload, Experiment& experiment);
 
 }  // namespace tailwave

@@ -37,14 +37,15 @@ class Collector {
 };
 
 /// Nothing where the gate timed out.
-std::optional<std::vector<Ns>> repeat(Rig& rig, Trial& trial, int iterations, int repetitions) {
+std::optional<std::vector<Ns>> repeat(GpuResources& gpu, Trial& trial, int iterations,
+                                      int repetitions) {
   std::vector<Ns> times;
   for (int i = 0; i < repetitions; ++i) {
     trial.prime();
     trial.prepare();
-    mark_records(rig.streams.origin());
+    mark_records(gpu.streams.origin());
     const std::optional<Ns> time = trial.time(iterations);
-    mark_records(rig.streams.origin());
+    mark_records(gpu.streams.origin());
     if (!time) {
       return std::nullopt;
     }
@@ -60,8 +61,8 @@ void keep_median(std::vector<Trace> traces, Row& row) {
   row.no_records.clear();
 }
 
-void trace_row(Rig& rig, Workload& workload, const Device& device, const Experiment& experiment,
-               Row& row) {
+void trace_row(GpuResources& gpu, Workload& workload, const Device& device,
+               const Experiment& experiment, Row& row) {
   std::optional<Collector> collector;
   try {
     // Only in a live run do the host's calls bear on what the GPU does.
@@ -70,13 +71,13 @@ void trace_row(Rig& rig, Workload& workload, const Device& device, const Experim
     row.no_records = error.what();
     return;
   }
-  Trial trial(rig, workload, experiment, row.schedule);
+  Trial trial(gpu, workload, experiment, row.schedule);
   if (row.schedule.launch == Launch::graph) {
     trial.build_graph();
   }
   trial.warm_up();
   const auto times =
-      repeat(rig, trial, row.traced_iterations, median(row.samples).value < 20e6 ? 7 : 3);
+      repeat(gpu, trial, row.traced_iterations, median(row.samples).value < 20e6 ? 7 : 3);
   const std::vector<Record> records = collector->finish();
   if (!times) {
     row.no_records = "the gate timed out under tracing";
@@ -92,11 +93,12 @@ void trace_row(Rig& rig, Workload& workload, const Device& device, const Experim
 
 }  // namespace
 
-void trace_schedules(Rig& rig, Workload& workload, const Device& device, Experiment& experiment) {
+void trace_schedules(GpuResources& gpu, Workload& workload, const Device& device,
+                     Experiment& experiment) {
   Remedies remedies(workload);
   for (Row& row : experiment.rows) {
     if (row.ok() && row.schedule.launch != Launch::as_written) {
-      trace_row(rig, remedies.with(row.schedule.remedy), device, experiment, row);
+      trace_row(gpu, remedies.with(row.schedule.remedy), device, experiment, row);
     }
   }
 }

@@ -11,6 +11,7 @@ namespace tailwave {
 /// reason instead.
 ///
 /// Once CUPTI has traced a process, its launches stay slower. Take all times before calling this.
-void trace_schedules(Rig& rig, Workload& workload, const Device& device, Experiment& experiment);
+void trace_schedules(GpuResources& gpu, Workload& workload, const Device& device,
+                     Experiment& experiment);
 
 }  // namespace tailwave

@@ -19,9 +19,10 @@ constexpr Ns primed_below_ns = 2'000'000;
 
 }  // namespace
 
-Trial::Trial(Rig& rig, Workload& workload, const Experiment& experiment, const Schedule& schedule)
-    : rig_(&rig),
-      streams_(&rig.streams_of(schedule.priority)),
+Trial::Trial(GpuResources& gpu, Workload& workload, const Experiment& experiment,
+             const Schedule& schedule)
+    : gpu_(&gpu),
+      streams_(&gpu.streams_of(schedule.priority)),
       workload_(&workload),
       launch_(schedule.launch),
       cache_(experiment.plan.cache),
@@ -97,7 +98,7 @@ Ns Trial::build_graph() {
   return wall_ns([&] {
     // Without the flag, all kernels get the priority of the stream that launches the graph.
     graph_ = instantiate(capture_graph(streams_->origin(), [&] { enqueue(1); }),
-                         streams_ == &rig_->streams ? 0 : cudaGraphInstantiateFlagUseNodePriority);
+                         streams_ == &gpu_->streams ? 0 : cudaGraphInstantiateFlagUseNodePriority);
     check(cudaGraphUpload(graph_.get(), streams_->origin()));
     streams_->synchronize();
   });
@@ -117,11 +118,11 @@ void Trial::prime() {
 }
 
 void Trial::prepare() {
-  workload_->reset(rig_->streams.origin());
+  workload_->reset(gpu_->streams.origin());
   if (cache_ == Cache::flushed) {
-    rig_->flush_cache();
+    gpu_->flush_cache();
   }
-  rig_->streams.synchronize();
+  gpu_->streams.synchronize();
 }
 
 std::optional<Ns> Trial::time(int iterations) {
@@ -145,7 +146,7 @@ std::optional<Ns> Trial::time(int iterations) {
 std::optional<Ns> Trial::time_gated(int iterations) {
   const Ns timeout_ns =
       std::clamp(10 * enqueue_ns_ * iterations, shortest_timeout_ns, longest_timeout_ns);
-  return rig_->gate.time(streams_->origin(), timeout_ns, [&] { enqueue(iterations); });
+  return gpu_->gate.time(streams_->origin(), timeout_ns, [&] { enqueue(iterations); });
 }
 
 bool Trial::fit_gate() {

@@ -14,7 +14,8 @@ class Trial {
  public:
   /// The experiment's task lengths decide which stream each task gets. For a schedule with a
   /// remedy, `workload` is what Workload::remedy() made.
-  Trial(Rig& rig, Workload& workload, const Experiment& experiment, const Schedule& schedule);
+  Trial(GpuResources& gpu, Workload& workload, const Experiment& experiment,
+        const Schedule& schedule);
 
   /// Builds the graph and returns how long that took. Throws if the work cannot be captured.
   Ns build_graph();
@@ -54,7 +55,7 @@ class Trial {
   void enqueue_paced();
   std::optional<Ns> time_gated(int iterations);
 
-  Rig* rig_;
+  GpuResources* gpu_;
   Streams* streams_;
   Workload* workload_;
   Launch launch_;

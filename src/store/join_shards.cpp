@@ -14,11 +14,11 @@ namespace tailwave {
 namespace {
 
 /// The copies of each shard, by its number.
-using Sweep = std::map<int, std::vector<StoredRun*>>;
+using ShardCopies = std::map<int, std::vector<StoredRun*>>;
 
 /// The same sweep on several nights has the same numbers, and only the folders tell them apart.
-std::vector<Sweep> separate(const Sweep& sweep) {
-  std::map<std::string, Sweep> by_home;
+std::vector<ShardCopies> separate(const ShardCopies& sweep) {
+  std::map<std::string, ShardCopies> by_home;
   bool doubled = false;
   for (const auto& [number, copies] : sweep) {
     doubled = doubled || copies.size() > 1;
@@ -26,17 +26,17 @@ std::vector<Sweep> separate(const Sweep& sweep) {
       by_home[copy->home][number].push_back(copy);
     }
   }
-  std::vector<Sweep> sweeps;
+  std::vector<ShardCopies> sweeps;
   sweeps.reserve(by_home.size());
   for (const auto& [home, part] : by_home) {
     sweeps.push_back(part);
   }
-  const auto several_shards = [](const Sweep& part) { return part.size() > 1; };
+  const auto several_shards = [](const ShardCopies& part) { return part.size() > 1; };
   return doubled && std::ranges::count_if(sweeps, several_shards) > 1 ? sweeps : std::vector{sweep};
 }
 
 /// One run for each shard that is there, by number.
-std::vector<Run*> choose(const Sweep& sweep, std::vector<std::string>& notes) {
+std::vector<Run*> choose(const ShardCopies& sweep, std::vector<std::string>& notes) {
   std::vector<Run*> chosen;
   for (const auto& [number, copies] : sweep) {
     StoredRun* best = std::ranges::max(copies, {}, [](const StoredRun* each) {
@@ -55,7 +55,7 @@ std::vector<Run*> choose(const Sweep& sweep, std::vector<std::string>& notes) {
   return chosen;
 }
 
-std::string what_is_missing(const Sweep& sweep, const std::vector<Run*>& shards) {
+std::string what_is_missing(const ShardCopies& sweep, const std::vector<Run*>& shards) {
   const int count = shards[0]->part->shards;
   std::vector<std::string> absent;
   for (int number = 1; number <= count; ++number) {
@@ -95,7 +95,7 @@ void join_environment(Environment& whole, const Run& shard, std::vector<std::str
   }
 }
 
-Run join(const Sweep& sweep, std::vector<std::string>& notes) {
+Run join(const ShardCopies& sweep, std::vector<std::string>& notes) {
   const std::vector<Run*> shards = choose(sweep, notes);
   Run whole = *shards[0];
   whole.experiments.clear();
@@ -121,14 +121,14 @@ Run join(const Sweep& sweep, std::vector<std::string>& notes) {
 }  // namespace
 
 JoinedRuns join_shards(std::vector<StoredRun> shards) {
-  std::map<std::tuple<std::string, std::string, int, int>, Sweep> sweeps;
+  std::map<std::tuple<std::string, std::string, int, int>, ShardCopies> sweeps;
   for (StoredRun& shard : shards) {
     const Part& part = *shard.run.part;
     sweeps[{shard.run.label, part.sweep, part.shards, part.repeat}][part.shard].push_back(&shard);
   }
   JoinedRuns joined;
   for (const auto& [name, alike] : sweeps) {
-    for (const Sweep& sweep : separate(alike)) {
+    for (const ShardCopies& sweep : separate(alike)) {
       joined.runs.push_back(join(sweep, joined.notes));
     }
   }

@@ -42,9 +42,9 @@ bool awaits_tracing(const Experiment& experiment) {
   });
 }
 
-class Sweep {
+class JobRunner {
  public:
-  Sweep(std::span<const Job> jobs, const MeasureOptions& options, Run& run)
+  JobRunner(std::span<const Job> jobs, const MeasureOptions& options, Run& run)
       : jobs_(jobs), options_(&options), run_(&run) {}
 
   /// Measures the jobs from `first` on that have the same connections, and returns their end.
@@ -156,11 +156,11 @@ class Sweep {
       if (options_->take_turns) {
         wait_for_turn(part.environment.gpu_uuid);
       }
-      Rig rig(streams_needed());
+      GpuResources gpu(streams_needed());
       send_part(pipe, part);
       for (const Pass& pass : passes) {
         Experiment& experiment = begin(pass);
-        part.stopped = carry_out(pass, rig, part.environment.device, experiment);
+        part.stopped = carry_out(pass, gpu, part.environment.device, experiment);
         // Nothing here needs a traced experiment again, and its records are most of its size.
         part.experiments = {pass.traces ? std::exchange(experiment, {}) : experiment};
         send_part(pipe, part);
@@ -174,17 +174,17 @@ class Sweep {
   }
 
   /// Returns the failure, if there was one after which the context cannot be trusted.
-  std::string carry_out(const Pass& pass, Rig& rig, const Device& device,
+  std::string carry_out(const Pass& pass, GpuResources& gpu, const Device& device,
                         Experiment& experiment) const {
     if (pass.traces && !experiment.any(Status::ok)) {
       return {};
     }
     try {
       const auto workload = jobs_[pass.job].workload->create(
-          {experiment.arguments, experiment.plan.tasks, rig.streams.origin()});
+          {experiment.arguments, experiment.plan.tasks, gpu.streams.origin()});
       check(cudaDeviceSynchronize());
-      pass.traces ? trace_schedules(rig, *workload, device, experiment)
-                  : time_schedules(rig, *workload, experiment);
+      pass.traces ? trace_schedules(gpu, *workload, device, experiment)
+                  : time_schedules(gpu, *workload, experiment);
     } catch (const DoesNotFit& error) {
       note_failure(experiment, pass, Status::does_not_fit, error.what());
     } catch (const std::bad_alloc&) {
@@ -220,9 +220,9 @@ void measure_jobs(std::span<const Job> jobs, const MeasureOptions& options, Run&
   const std::size_t resumed = run.experiments.size();
   run.stopped.clear();
   try {
-    Sweep sweep(jobs, options, run);
+    JobRunner runner(jobs, options, run);
     for (std::size_t next = 0; next < jobs.size() && Interruption::signal() == 0;) {
-      next = sweep.measure_batch(next);
+      next = runner.measure_batch(next);
     }
     if (Interruption::signal() != 0) {
       run.stopped = fmt::format("it was interrupted after timing {} of {} experiments",

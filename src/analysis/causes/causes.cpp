@@ -13,15 +13,15 @@ namespace {
 constexpr double least_share = 0.05;
 constexpr double least_share_if_overlapping = 0.25;
 
-Example example(const Trace& trace, std::span<const Op> ops, const Hold& hold, Cause cause) {
-  const Op& op = ops[hold.op];
-  const bool has_call = hold.call != no_index && cause != Cause::gpu_full;
-  return {.at_ns = std::max<Ns>(0, hold.from - trace.ops.front().start),
-          .length_ns = hold.to - hold.from,
+Example example(const Trace& trace, std::span<const Op> ops, const Stall& stall, Cause cause) {
+  const Op& op = ops[stall.op];
+  const bool has_call = stall.call != no_index && cause != Cause::gpu_full;
+  return {.at_ns = std::max<Ns>(0, stall.from - trace.ops.front().start),
+          .length_ns = stall.to - stall.from,
           .stream = trace.streams[op.stream].id,
-          .held = op_label(trace, op),
-          .behind = hold.op > 0 ? op_label(trace, ops[hold.op - 1]) : "",
-          .call = has_call ? trace.names[trace.calls[hold.call].name] : ""};
+          .stalled = op_label(trace, op),
+          .behind = stall.op > 0 ? op_label(trace, ops[stall.op - 1]) : "",
+          .call = has_call ? trace.names[trace.calls[stall.call].name] : ""};
 }
 
 }  // namespace
@@ -32,23 +32,23 @@ Diagnosis diagnose(const Trace& trace, std::span<const Op> ops, const Overlap& o
   }
   Ns active_ns = overlap.span_ns;
   Accounts accounts;
-  std::deque<Hold> holds;
-  for_each_hold(trace, ops, [&](const Hold& hold) {
-    Account& account = accounts.at(static_cast<std::size_t>(hold.cause));
-    if (hold.gpu == Hold::Gpu::paused) {
-      active_ns -= hold.to - hold.from;
+  std::deque<Stall> stalls;
+  for_each_stall(trace, ops, [&](const Stall& stall) {
+    Account& account = accounts.at(static_cast<std::size_t>(stall.cause));
+    if (stall.gpu == Stall::Gpu::paused) {
+      active_ns -= stall.to - stall.from;
       return;
     }
-    if (hold.gpu == Hold::Gpu::idle) {
-      account.cost_ns += static_cast<double>(hold.to - hold.from);
+    if (stall.gpu == Stall::Gpu::idle) {
+      account.cost_ns += static_cast<double>(stall.to - stall.from);
     } else {
-      holds.push_back(hold);
+      stalls.push_back(stall);
     }
-    if (hold.cause != Cause::gpu_full) {
-      account.cite(hold);
+    if (stall.cause != Cause::gpu_full) {
+      account.cite(stall);
     }
   });
-  price_holds(trace, ops, std::move(holds), accounts);
+  price_stalls(trace, ops, std::move(stalls), accounts);
 
   const bool overlapping =
       2 * std::max(overlap.overlapped_ns, overlap.copy_overlapped_ns) >= active_ns;
@@ -61,7 +61,7 @@ Diagnosis diagnose(const Trace& trace, std::span<const Op> ops, const Overlap& o
       findings.push_back({.cause = cause,
                           .cost_ns = std::llround(account.cost_ns),
                           .share = share,
-                          .holds = account.holds,
+                          .stalls = account.stalls,
                           .longest = example(trace, ops, account.longest, cause),
                           .room_assumed = 4 * account.assumed_ns > account.cost_ns});
     }

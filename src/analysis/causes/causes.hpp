@@ -11,23 +11,23 @@
 
 namespace tailwave {
 
-/// The longest single hold of a cause.
+/// The longest single stall of a cause.
 struct Example {
   Ns at_ns = 0;  ///< From the start of the trace's first operation.
   Ns length_ns = 0;
   std::int64_t stream = 0;
-  std::string held;    ///< A short kernel name, or words such as "upload".
-  std::string behind;  ///< What had started last when the hold ended. May be empty.
-  std::string call;    ///< The API call at fault. May be empty.
+  std::string stalled;  ///< A short kernel name, or words such as "upload".
+  std::string behind;   ///< What had started last when the stall ended. May be empty.
+  std::string call;     ///< The API call at fault. May be empty.
 };
 
 struct Finding {
   Cause cause = Cause::one_stream;
-  /// Time in which the GPU had room while this cause held work back; for `gpu_full`, time in which
+  /// Time in which the GPU had room while this cause stalled work; for `gpu_full`, time in which
   /// work waited and the GPU had none. An instant is charged once, so costs add up.
   Ns cost_ns = 0;
   double share = 0;  ///< Of the device's span, less the program's pauses.
-  std::int64_t holds = 0;
+  std::int64_t stalls = 0;
   Example longest;
   bool room_assumed = false;  ///< Much of the cost lies under kernels of unknown occupancy.
 };

@@ -36,7 +36,7 @@ Load load_of(const Shape& shape, const Device& device) {
   return huge ? Load{1, 0, 1, 1} : Load{1, 1, 0, 0};
 }
 
-/// Walks forward through time, and divides each instant among the causes that hold work then.
+/// Walks forward through time, and divides each instant among the causes that stall work then.
 class Pricing {
  public:
   Pricing(const Trace& trace, std::span<const Op> ops, Accounts& accounts)
@@ -47,14 +47,14 @@ class Pricing {
     }
   }
 
-  /// `holds` are sorted by their beginning.
-  void run(const std::deque<Hold>& holds) {
+  /// `stalls` are sorted by their beginning.
+  void run(const std::deque<Stall>& stalls) {
     Index next_op = 0;
-    for (const Hold& hold : holds) {
-      for (; next_op < ops_.size() && ops_[next_op].start <= hold.from; ++next_op) {
+    for (const Stall& stall : stalls) {
+      for (; next_op < ops_.size() && ops_[next_op].start <= stall.from; ++next_op) {
         begin(ops_[next_op].start, {ops_[next_op].end, next_op, nullptr});
       }
-      begin(hold.from, {hold.to, hold.op, &hold});
+      begin(stall.from, {stall.to, stall.op, &stall});
     }
     for (; next_op < ops_.size(); ++next_op) {
       begin(ops_[next_op].start, {ops_[next_op].end, next_op, nullptr});
@@ -66,15 +66,15 @@ class Pricing {
   struct Open {
     Ns end;
     Index op;
-    const Hold* hold;  ///< Null for a running operation.
+    const Stall* stall;  ///< Null for a running operation.
 
     bool operator<(const Open& other) const { return end > other.end; }
   };
-  struct Held {
+  struct Stalled {
     std::array<int, cause_count> by_cause{};
     int all = 0;
     int copies = 0;
-    const Hold* latest = nullptr;
+    const Stall* latest = nullptr;
   };
 
   void begin(Ns at, const Open& open) {
@@ -93,33 +93,33 @@ class Pricing {
 
   void count(const Open& open, int sign) {
     const Op& op = ops_[open.op];
-    if (open.hold == nullptr) {
+    if (open.stall == nullptr) {
       load_.add(op.shape == no_index ? Load{.running = 1} : loads_[op.shape], sign);
       return;
     }
-    Held& held = open.hold->if_alone ? held_if_alone_ : held_;
-    held.by_cause.at(static_cast<std::size_t>(open.hold->cause)) += sign;
-    held.all += sign;
-    held.copies += op.kind == OpKind::upload || op.kind == OpKind::download ? sign : 0;
-    held.latest = sign > 0 ? open.hold : held.latest;
+    Stalled& stalled = open.stall->if_alone ? stalled_if_alone_ : stalled_;
+    stalled.by_cause.at(static_cast<std::size_t>(open.stall->cause)) += sign;
+    stalled.all += sign;
+    stalled.copies += op.kind == OpKind::upload || op.kind == OpKind::download ? sign : 0;
+    stalled.latest = sign > 0 ? open.stall : stalled.latest;
   }
 
   void charge(Ns to) {
     const auto length = static_cast<double>(to - std::exchange(now_, to));
     const bool alone = load_.running == 1;
-    const Held& held = held_.all == 0 && alone ? held_if_alone_ : held_;
-    if (length <= 0 || held.all == 0 || load_.running == 0) {
+    const Stalled& stalled = stalled_.all == 0 && alone ? stalled_if_alone_ : stalled_;
+    if (length <= 0 || stalled.all == 0 || load_.running == 0) {
       return;
     }
-    // Holding H operations back while L run loses H/L of the time, and no more than all of it.
-    const double each = length / std::max(held.all, load_.running);
-    const double used = held.copies > 0 ? 0 : std::clamp(load_.used, 0.0, 1.0);
+    // Stalling H operations while L run loses H/L of the time, and no more than all of it.
+    const double each = length / std::max(stalled.all, load_.running);
+    const double used = stalled.copies > 0 ? 0 : std::clamp(load_.used, 0.0, 1.0);
     double full_ns = 0;
     for (std::size_t c = 0; c < cause_count; ++c) {
-      if (held.by_cause.at(c) == 0) {
+      if (stalled.by_cause.at(c) == 0) {
         continue;
       }
-      const double part = each * held.by_cause.at(c);
+      const double part = each * stalled.by_cause.at(c);
       if (static_cast<Cause>(c) == Cause::gpu_full) {
         full_ns += load_.wanted >= 0.5 ? part : 0;
       } else {
@@ -131,8 +131,8 @@ class Pricing {
     if (alone && full_ns > 0) {
       Account& full = accounts_.at(static_cast<std::size_t>(Cause::gpu_full));
       full.cost_ns += full_ns;
-      if (std::exchange(cited_, held.latest) != held.latest) {
-        full.cite(*held.latest);
+      if (std::exchange(cited_, stalled.latest) != stalled.latest) {
+        full.cite(*stalled.latest);
       }
     }
   }
@@ -143,19 +143,20 @@ class Pricing {
   std::priority_queue<Open> open_;
   Ns now_ = 0;
   Load load_;
-  Held held_;
-  Held held_if_alone_;
-  const Hold* cited_ = nullptr;
+  Stalled stalled_;
+  Stalled stalled_if_alone_;
+  const Stall* cited_ = nullptr;
 };
 
 }  // namespace
 
-void price_holds(const Trace& trace, std::span<const Op> ops, std::deque<Hold> holds,
-                 Accounts& accounts) {
-  if (!std::ranges::is_sorted(holds, {}, &Hold::from)) {
-    std::ranges::sort(holds, {}, [](const Hold& hold) { return std::pair(hold.from, hold.op); });
+void price_stalls(const Trace& trace, std::span<const Op> ops, std::deque<Stall> stalls,
+                  Accounts& accounts) {
+  if (!std::ranges::is_sorted(stalls, {}, &Stall::from)) {
+    std::ranges::sort(stalls, {},
+                      [](const Stall& stall) { return std::pair(stall.from, stall.op); });
   }
-  Pricing(trace, ops, accounts).run(holds);
+  Pricing(trace, ops, accounts).run(stalls);
 }
 
 }  // namespace tailwave

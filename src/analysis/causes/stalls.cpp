@@ -9,7 +9,7 @@
 namespace tailwave {
 namespace {
 
-/// An operation that nothing holds starts within this time of being launched, or of its turn.
+/// An operation that nothing stalls starts within this time of being launched, or of its turn.
 constexpr Ns prompt_ns = 8'000;
 /// A release this soon before a start explains it.
 constexpr Ns slack_ns = 30'000;
@@ -19,7 +19,7 @@ constexpr int default_connections = 8;
 /// Without launch records, a gap this long is taken for a pause.
 constexpr Ns pause_ns = 1'000'000;
 
-/// By operation: the length of the run that it starts. Holding work back costs no more than that.
+/// By operation: the length of the run that it starts. Stalling work costs no more than that.
 std::vector<Ns> run_lengths(const Trace& trace, std::span<const Op> ops) {
   std::vector<Ns> lengths(ops.size());
   std::vector<Index> next(trace.streams.size(), no_index);
@@ -45,7 +45,7 @@ Index dominant_stream(const Trace& trace, std::span<const Op> ops) {
 
 class Walk {
  public:
-  Walk(const Trace& trace, std::span<const Op> ops, const std::function<void(const Hold&)>& visit)
+  Walk(const Trace& trace, std::span<const Op> ops, const std::function<void(const Stall&)>& visit)
       : trace_(trace),
         ops_(ops),
         visit_(visit),
@@ -64,17 +64,17 @@ class Walk {
     last_empty_ = op.start >= drained_ ? op.start : last_empty_;
     if (op.call == no_index) {
       if (op.start - drained_ > pause_ns) {
-        visit_({.from = drained_, .to = op.start, .gpu = Hold::Gpu::paused});
+        visit_({.from = drained_, .to = op.start, .gpu = Stall::Gpu::paused});
       }
     } else {
       const Call& call = trace_.calls[op.call];
       queued = call.end < turn;
-      if (i > 0 && !held_on_device(i, call, std::max(call.end, turn))) {
-        held_by_host(i, call, turn);
+      if (i > 0 && !stalled_on_device(i, call, std::max(call.end, turn))) {
+        stalled_by_host(i, call, turn);
       }
     }
     if (op.stream == dominant_ && op.kind == OpKind::kernel) {
-      held_in_line(i);
+      stalled_in_line(i);
       last_in_line_ = i;
     }
     if (queued && op.start - turn < slack_ns) {
@@ -97,8 +97,8 @@ class Walk {
     return 2 * alone < op.end - op.start;
   }
 
-  /// The part of a hold from `ready` in which something else ran.
-  void hold_while_busy(Index i, Ns ready, Cause cause, Index call) const {
+  /// The part of a stall from `ready` in which something else ran.
+  void stall_while_busy(Index i, Ns ready, Cause cause, Index call) const {
     const Ns to = std::min(drained_, ops_[i].start);
     const Ns from = std::max(ready, to - runs_[i]);
     if (from < to) {
@@ -106,9 +106,9 @@ class Walk {
     }
   }
 
-  void hold_while_idle(Index i, Ns from, Ns to, const Wait& wait) const {
+  void stall_while_idle(Index i, Ns from, Ns to, const Wait& wait) const {
     if (from < to) {
-      visit_({from, to, i, wait.call, wait.cause, Hold::Gpu::idle});
+      visit_({from, to, i, wait.call, wait.cause, Stall::Gpu::idle});
     }
   }
 
@@ -153,7 +153,7 @@ class Walk {
     return last_idle_ > ready ? std::nullopt : std::optional(Wait{no_index, Cause::gpu_full});
   }
 
-  bool held_on_device(Index i, const Call& call, Ns ready) const {
+  bool stalled_on_device(Index i, const Call& call, Ns ready) const {
     const Op& op = ops_[i];
     if (op.start - ready <= prompt_ns || drained_ <= ready) {
       return false;
@@ -162,25 +162,25 @@ class Walk {
     const auto found =
         call.kind == CallKind::graph_launch ? std::nullopt : device_cause(i, call, ready);
     if (found) {
-      hold_while_busy(i, ready, found->cause, found->call);
+      stall_while_busy(i, ready, found->cause, found->call);
     }
     return true;
   }
 
-  void held_by_host(Index i, const Call& call, Ns turn) const {
+  void stalled_by_host(Index i, const Call& call, Ns turn) const {
     const Op& op = ops_[i];
     const Ns burst = host_.burst_start(call);
     const Ns ready = std::max({turn, burst, std::min(drained_, op.start) - runs_[i]});
     if (ready < std::min(drained_, call.end)) {
       const Wait wait =
           host_.main_wait(call, ready, op.start).value_or(Wait{op.call, Cause::launch_bound});
-      hold_while_busy(i, ready, wait.cause, wait.call);
+      stall_while_busy(i, ready, wait.cause, wait.call);
     }
     if (op.start <= drained_ || call.end + prompt_ns / 2 <= drained_) {
       return;
     }
     if (burst > drained_) {
-      visit_({.from = drained_, .to = op.start, .gpu = Hold::Gpu::paused});
+      visit_({.from = drained_, .to = op.start, .gpu = Stall::Gpu::paused});
       return;
     }
     // A wait that let the GPU drain is also to blame for the time that it takes to refill it.
@@ -188,17 +188,17 @@ class Walk {
     Ns from = drained_;
     for (const Wait& wait : host_.waits(call, drained_, op.start)) {
       const Call& blocked = trace_.calls[wait.call];
-      hold_while_idle(i, from, blocked.start, between);
+      stall_while_idle(i, from, blocked.start, between);
       between = blocked.start < drained_ ? wait : between;
       const Ns begin = std::max(from, blocked.start);
       from = std::min(blocked.end, op.start);
-      hold_while_idle(i, begin, from, wait);
+      stall_while_idle(i, begin, from, wait);
     }
-    hold_while_idle(i, from, op.start, between);
+    stall_while_idle(i, from, op.start, between);
   }
 
   /// On the stream that does most of the work, each kernel stands in line behind the one before.
-  void held_in_line(Index i) const {
+  void stalled_in_line(Index i) const {
     if (last_in_line_ == no_index) {
       return;
     }
@@ -218,12 +218,12 @@ class Walk {
       return;
     }
     const Ns from = std::max(before.start, to - runs_[i]);
-    visit_({from, to, i, wait.call, wait.cause, Hold::Gpu::busy, true});
+    visit_({from, to, i, wait.call, wait.cause, Stall::Gpu::busy, true});
   }
 
   const Trace& trace_;
   std::span<const Op> ops_;
-  const std::function<void(const Hold&)>& visit_;
+  const std::function<void(const Stall&)>& visit_;
   HostTimeline host_;
   std::vector<Barrier> barriers_;
   std::vector<Ns> runs_;
@@ -240,8 +240,8 @@ class Walk {
 
 }  // namespace
 
-void for_each_hold(const Trace& trace, std::span<const Op> ops,
-                   const std::function<void(const Hold&)>& visit) {
+void for_each_stall(const Trace& trace, std::span<const Op> ops,
+                    const std::function<void(const Stall&)>& visit) {
   if (ops.empty()) {
     return;
   }

@@ -10,7 +10,7 @@
 namespace tailwave {
 
 /// An interval in which an operation could have been running, but for one cause.
-struct Hold {
+struct Stall {
   enum class Gpu : std::uint8_t {
     busy,  ///< Only the time in which something else ran counts.
     idle,
@@ -23,11 +23,11 @@ struct Hold {
   Index call = no_index;  ///< The call at fault, where there is one.
   Cause cause = Cause::launch_bound;
   Gpu gpu = Gpu::busy;
-  bool if_alone = false;  ///< Counts only while one thing runs and nothing else is held.
+  bool if_alone = false;  ///< Counts only while one thing runs and nothing else is stalled.
 };
 
 /// Finds why each of `ops` started no sooner. They are one device's, sorted by start.
-void for_each_hold(const Trace& trace, std::span<const Op> ops,
-                   const std::function<void(const Hold&)>& visit);
+void for_each_stall(const Trace& trace, std::span<const Op> ops,
+                    const std::function<void(const Stall&)>& visit);
 
 }  // namespace tailwave

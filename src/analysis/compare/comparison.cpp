@@ -19,15 +19,15 @@ namespace {
 constexpr double false_alarm_chance = 0.01;
 
 struct Side {
-  std::vector<Reading> readings;
+  std::vector<RowTime> row_times;
   std::vector<Environment> environments;
   std::set<std::string> cards;
 
   Side(std::span<const Run> runs, bool by_connections) {
     for (const Run& run : runs) {
-      for (Reading& reading : readings_of(run)) {
-        reading.key.connections = by_connections ? reading.key.connections : 0;
-        readings.push_back(std::move(reading));
+      for (RowTime& row_time : row_times_of(run)) {
+        row_time.key.connections = by_connections ? row_time.key.connections : 0;
+        row_times.push_back(std::move(row_time));
       }
       environments.push_back(run.environment);
       cards.insert(run.environment.gpu_uuid);
@@ -53,24 +53,24 @@ void check_models(const Side& base, const Side& fresh) {
 std::vector<MatchedRow> match(const Side& base, const Side& fresh) {
   std::vector<MatchedRow> rows;
   std::map<RowKey, std::size_t> positions;
-  const auto row_of = [&](const Reading& reading) -> MatchedRow& {
-    const auto [entry, added] = positions.try_emplace(reading.key, rows.size());
-    return added ? rows.emplace_back(MatchedRow{reading.key}) : rows[entry->second];
+  const auto row_of = [&](const RowTime& row_time) -> MatchedRow& {
+    const auto [entry, added] = positions.try_emplace(row_time.key, rows.size());
+    return added ? rows.emplace_back(MatchedRow{row_time.key}) : rows[entry->second];
   };
-  for (const Reading& reading : base.readings) {
-    row_of(reading).base.push_back(&reading);
+  for (const RowTime& row_time : base.row_times) {
+    row_of(row_time).base.push_back(&row_time);
   }
-  for (const Reading& reading : fresh.readings) {
-    row_of(reading).fresh.push_back(&reading);
+  for (const RowTime& row_time : fresh.row_times) {
+    row_of(row_time).fresh.push_back(&row_time);
   }
   return rows;
 }
 
 std::string first_row(const Side& side) {
-  if (side.readings.empty()) {
+  if (side.row_times.empty()) {
     return "has no rows";
   }
-  const RowKey& key = side.readings[0].key;
+  const RowKey& key = side.row_times[0].key;
   return fmt::format("starts with {} {}{}", key.workload, key.params,
                      key.tasks > 0
                          ? fmt::format(" --tasks {} --launch {} --iterations {}", key.tasks,

@@ -41,17 +41,17 @@ const Drift& drift_of(Source source) { return drifts.at(static_cast<std::size_t>
 
 double square(double x) { return x * x; }
 
-double drift_variance(const Reading& reading, std::optional<double> steps) {
-  const Drift& drift = drift_of(reading.source);
-  const double of_steps = steps
-                              ? *steps * drift.ns_a_step / reading.ns.value
-                              : std::min(steps_of_scatter * reading.scatter, most_of_unknown_steps);
-  return square(drift.share) + square(drift.ns / reading.ns.value) + square(of_steps) +
-         square(drift.of_scatter * reading.scatter);
+double drift_variance(const RowTime& row_time, std::optional<double> steps) {
+  const Drift& drift = drift_of(row_time.source);
+  const double of_steps =
+      steps ? *steps * drift.ns_a_step / row_time.ns.value
+            : std::min(steps_of_scatter * row_time.scatter, most_of_unknown_steps);
+  return square(drift.share) + square(drift.ns / row_time.ns.value) + square(of_steps) +
+         square(drift.of_scatter * row_time.scatter);
 }
 
-double sampling_variance(const Reading& reading) {
-  return square(std::log(reading.ns.high / reading.ns.low) / (2 * 1.96));
+double sampling_variance(const RowTime& row_time) {
+  return square(std::log(row_time.ns.high / row_time.ns.low) / (2 * 1.96));
 }
 
 /// Means over one side's runs, on a logarithmic scale.
@@ -62,22 +62,22 @@ struct Side {
   double variance = 0;
   double squares = 0;  ///< The sum of squares about the centre, in units of `variance`.
 
-  Side(std::span<const Reading* const> readings, std::optional<double> steps)
-      : runs(static_cast<double>(readings.size())) {
-    for (const Reading* reading : readings) {
-      centre += std::log(reading->ns.value) / runs;
-      drift += drift_variance(*reading, steps) / runs;
-      variance += (drift_variance(*reading, steps) + sampling_variance(*reading)) / runs;
+  Side(std::span<const RowTime* const> row_times, std::optional<double> steps)
+      : runs(static_cast<double>(row_times.size())) {
+    for (const RowTime* row_time : row_times) {
+      centre += std::log(row_time->ns.value) / runs;
+      drift += drift_variance(*row_time, steps) / runs;
+      variance += (drift_variance(*row_time, steps) + sampling_variance(*row_time)) / runs;
     }
-    for (const Reading* reading : readings) {
-      squares += square(std::log(reading->ns.value) - centre) / variance;
+    for (const RowTime* row_time : row_times) {
+      squares += square(std::log(row_time->ns.value) - centre) / variance;
     }
   }
 };
 
 }  // namespace
 
-Change::Change(std::span<const Reading* const> base, std::span<const Reading* const> fresh,
+Change::Change(std::span<const RowTime* const> base, std::span<const RowTime* const> fresh,
                bool other_machine)
     : freedom_(static_cast<int>(base.size() + fresh.size()) - 2),
       usual_is_known_(base[0]->source != Source::single_wall_clock &&
@@ -111,9 +111,9 @@ std::optional<Interval> Change::ratio(double chance) const {
   return Interval{ratio_, ratio_ / reach, ratio_ * reach};
 }
 
-double blind_spot(const Reading& reading) {
-  const Drift& drift = drift_of(reading.source);
-  return drift.blind_share + (drift.blind_ns / reading.ns.value);
+double blind_spot(const RowTime& row_time) {
+  const Drift& drift = drift_of(row_time.source);
+  return drift.blind_share + (drift.blind_ns / row_time.ns.value);
 }
 
 }  // namespace tailwave

@@ -10,8 +10,8 @@ namespace tailwave {
 /// How a row's time changed, and how far chance may have moved it.
 class Change {
  public:
-  /// One row's readings from each run that has it. Neither side is empty, and all are ok.
-  Change(std::span<const Reading* const> base, std::span<const Reading* const> fresh,
+  /// One row's times from each run that has it. Neither side is empty, and all are ok.
+  Change(std::span<const RowTime* const> base, std::span<const RowTime* const> fresh,
          bool other_machine);
 
   /// New over base. The truth lies beyond each bound with at most this chance. Nothing where a
@@ -28,6 +28,6 @@ class Change {
 };
 
 /// How far beyond the threshold a slowdown may hide in a row that counts as the same.
-double blind_spot(const Reading& reading);
+double blind_spot(const RowTime& row_time);
 
 }  // namespace tailwave

@@ -11,28 +11,28 @@
 namespace tailwave {
 namespace {
 
-using Readings = std::vector<const Reading*>;
+using Readings = std::vector<const RowTime*>;
 
 /// To call a row the same raises no alarm, so it needs no allowance for the number of rows.
 constexpr double chance_of_overlooking = 0.05;
 
-Standing standing_of(const Readings& readings) {
+Standing standing_of(const Readings& row_times) {
   const auto mean = [&](auto value) {
     double sum = 0;
     int known = 0;
-    for (const Reading* reading : readings) {
-      const std::optional<double> each = std::invoke(value, reading);
+    for (const RowTime* row_time : row_times) {
+      const std::optional<double> each = std::invoke(value, row_time);
       sum += each.value_or(0);
       known += each ? 1 : 0;
     }
     return known > 0 ? std::optional(sum / known) : std::nullopt;
   };
-  const auto log_ns = mean([](const Reading* reading) { return std::log(reading->ns.value); });
+  const auto log_ns = mean([](const RowTime* row_time) { return std::log(row_time->ns.value); });
   return {.ns = log_ns ? std::optional(std::exp(*log_ns)) : std::nullopt,
-          .speedup = mean(&Reading::speedup),
-          .overlap_share = mean(&Reading::overlap_share),
-          .concurrency = mean(&Reading::concurrency),
-          .runs = static_cast<int>(readings.size())};
+          .speedup = mean(&RowTime::speedup),
+          .overlap_share = mean(&RowTime::overlap_share),
+          .concurrency = mean(&RowTime::concurrency),
+          .runs = static_cast<int>(row_times.size())};
 }
 
 /// The fall in the speed-up over serial must account for a good part of the slowdown. Records can
@@ -58,8 +58,8 @@ Blame blame(const ComparedRow& row) {
 /// A trace of more or fewer kernels may be a change in the program, or in how much of it was
 /// recorded. The interval must then hold the change for each kernel too.
 Interval widened(Interval ratio, const MatchedRow& row) {
-  for (const Reading* was : row.base) {
-    for (const Reading* is : row.fresh) {
+  for (const RowTime* was : row.base) {
+    for (const RowTime* is : row.fresh) {
       if (was->kernels != is->kernels) {
         const double work = static_cast<double>(is->kernels) / static_cast<double>(was->kernels);
         return {ratio.value, std::min(ratio.low, ratio.low / work),
@@ -71,11 +71,11 @@ Interval widened(Interval ratio, const MatchedRow& row) {
 }
 
 /// Leaves out runs on a busy GPU, and returns false if that would leave none.
-bool keep_undisturbed(Readings& readings) {
-  if (std::ranges::all_of(readings, &Reading::disturbed)) {
+bool keep_undisturbed(Readings& row_times) {
+  if (std::ranges::all_of(row_times, &RowTime::disturbed)) {
     return false;
   }
-  std::erase_if(readings, [](const Reading* reading) { return reading->disturbed; });
+  std::erase_if(row_times, [](const RowTime* row_time) { return row_time->disturbed; });
   return true;
 }
 
@@ -109,14 +109,14 @@ void judge_times(const MatchedRow& matched, const Standard& standard, ComparedRo
 std::optional<ComparedRow> judge_row(MatchedRow row, const Standard& standard) {
   ComparedRow judged{.key = row.key, .judgement = Judgement::inconclusive};
   const auto first_new = [&](Status status) {
-    const auto found = std::ranges::find(row.fresh, status, &Reading::status);
+    const auto found = std::ranges::find(row.fresh, status, &RowTime::status);
     return found != row.fresh.end() ? *found : nullptr;
   };
-  const Reading* wrong = first_new(Status::wrong);
-  const Reading* fault = wrong != nullptr ? wrong : first_new(Status::failed);
+  const RowTime* wrong = first_new(Status::wrong);
+  const RowTime* fault = wrong != nullptr ? wrong : first_new(Status::failed);
   const std::string why_absent = row.fresh.empty() ? "it is not in NEW" : row.fresh[0]->reason;
   for (Readings* side : {&row.base, &row.fresh}) {
-    std::erase_if(*side, [](const Reading* reading) { return !reading->ok(); });
+    std::erase_if(*side, [](const RowTime* row_time) { return !row_time->ok(); });
   }
   const bool base_is_quiet = keep_undisturbed(row.base);
   const bool new_is_quiet = keep_undisturbed(row.fresh);

@@ -6,11 +6,11 @@
 
 namespace tailwave {
 
-/// One row's readings, from every run that has it.
+/// One row's times, from every run that has it.
 struct MatchedRow {
   RowKey key;
-  std::vector<const Reading*> base;
-  std::vector<const Reading*> fresh;
+  std::vector<const RowTime*> base;
+  std::vector<const RowTime*> fresh;
 };
 
 struct Standard {

@@ -12,30 +12,30 @@ namespace {
 /// The distance between the quartiles of a normal distribution, in standard deviations.
 constexpr double quartile_distance = 1.349;
 
-void take_samples(Reading& reading, std::vector<Ns> samples, int iterations) {
+void take_samples(RowTime& row_time, std::vector<Ns> samples, int iterations) {
   boost::sort::pdqsort(samples.begin(), samples.end());
   const Interval all = median(samples);
   const std::size_t quarter = samples.size() / 4;
-  reading.ns = {all.value / iterations, all.low / iterations, all.high / iterations};
-  reading.samples = samples.size();
-  reading.scatter = static_cast<double>(samples[samples.size() - 1 - quarter] - samples[quarter]) /
-                    quartile_distance / all.value;
+  row_time.ns = {all.value / iterations, all.low / iterations, all.high / iterations};
+  row_time.samples = samples.size();
+  row_time.scatter = static_cast<double>(samples[samples.size() - 1 - quarter] - samples[quarter]) /
+                     quartile_distance / all.value;
   if (samples.size() < fewest_samples) {
-    reading.source = Source::single_wall_clock;
+    row_time.source = Source::single_wall_clock;
   }
 }
 
-void take_overlap(Reading& reading, const auto& times) {
+void take_overlap(RowTime& row_time, const auto& times) {
   if (const auto busy = static_cast<double>(times.busy_ns); busy > 0) {
-    reading.overlap_share = static_cast<double>(times.overlapped_ns) / busy;
-    reading.concurrency = static_cast<double>(times.kernel_sum_ns) / busy;
+    row_time.overlap_share = static_cast<double>(times.overlapped_ns) / busy;
+    row_time.concurrency = static_cast<double>(times.kernel_sum_ns) / busy;
   }
 }
 
-Reading read_row(const Experiment& experiment, const Row& row) {
+RowTime read_row(const Experiment& experiment, const Row& row) {
   const Plan& plan = experiment.plan;
   const Launch launch = row.schedule.launch;
-  Reading reading{
+  RowTime row_time{
       .key = {experiment.workload, experiment.arguments.joined(), plan.tasks, name_of(plan.cache),
               plan.iterations, experiment.connections, row.schedule, "median_us"},
       .source = launch == Launch::gated   ? Source::gated
@@ -45,37 +45,37 @@ Reading read_row(const Experiment& experiment, const Row& row) {
       .reason = row.reason,
       .disturbed = experiment.foreign_share > tolerated_foreign_share};
   if (row.ok()) {
-    take_samples(reading, row.samples, plan.iterations);
+    take_samples(row_time, row.samples, plan.iterations);
   }
   if (row.records) {
-    take_overlap(reading, measure_overlap(row.records->ops));
+    take_overlap(row_time, measure_overlap(row.records->ops));
     std::vector<int> steps(row.records->streams.size());
     for (const Op& op : row.records->ops) {
       ++steps[op.stream];
     }
     // However many streams there are, the GPU starts only a few operations at a time.
-    reading.steps = std::max<double>(std::ranges::max(steps),
-                                     static_cast<double>(row.records->ops.size()) / 4) /
-                    row.traced_iterations;
+    row_time.steps = std::max<double>(std::ranges::max(steps),
+                                      static_cast<double>(row.records->ops.size()) / 4) /
+                     row.traced_iterations;
   }
-  return reading;
+  return row_time;
 }
 
-void add_rows(const Experiment& experiment, std::vector<Reading>& readings) {
-  const std::size_t first = readings.size();
+void add_rows(const Experiment& experiment, std::vector<RowTime>& row_times) {
+  const std::size_t first = row_times.size();
   for (const Row& row : experiment.rows) {
-    readings.push_back(read_row(experiment, row));
+    row_times.push_back(read_row(experiment, row));
   }
   const Row* const rows = experiment.rows.data();
   for (const Row& row : experiment.rows) {
     if (const Row* serial = experiment.serial(row.schedule.launch); serial != nullptr && row.ok()) {
-      Reading& reading = readings[first + (&row - rows)];
-      reading.speedup = readings[first + (serial - rows)].ns.value / reading.ns.value;
+      RowTime& row_time = row_times[first + (&row - rows)];
+      row_time.speedup = row_times[first + (serial - rows)].ns.value / row_time.ns.value;
     }
   }
 }
 
-void add_traced(const TracedDevice& device, std::vector<Reading>& readings) {
+void add_traced(const TracedDevice& device, std::vector<RowTime>& row_times) {
   // There are no samples to scatter. The time that overlap hides depends on the host in their
   // place.
   const double hidden =
@@ -83,7 +83,7 @@ void add_traced(const TracedDevice& device, std::vector<Reading>& readings) {
   const auto add = [&](const char* metric, Source source, Ns ns) {
     const auto time = static_cast<double>(ns);
     take_overlap(
-        readings.emplace_back(Reading{
+        row_times.emplace_back(RowTime{
             .key = {.workload = "trace", .params = device.params.joined(), .metric = metric},
             .source = source,
             .ns = {time, time, time},
@@ -104,24 +104,24 @@ bool sweeps_connections(const Run& run) {
                                     &Experiment::connections) != run.experiments.end();
 }
 
-std::vector<Reading> readings_of(const Run& run) {
-  std::vector<Reading> readings;
+std::vector<RowTime> row_times_of(const Run& run) {
+  std::vector<RowTime> row_times;
   for (const Experiment& experiment : run.experiments) {
-    add_rows(experiment, readings);
+    add_rows(experiment, row_times);
   }
   // The other costs are counts, sizes, and figures derived from these times.
   for (const Cost& cost : run.costs) {
     if (!cost.samples.empty() && std::ranges::min(cost.samples) > 0) {
-      Reading& reading = readings.emplace_back(Reading{
+      RowTime& row_time = row_times.emplace_back(RowTime{
           .key = {.workload = cost.probe, .params = cost.params.joined(), .metric = cost.measure},
           .source = Source::cost});
-      take_samples(reading, cost.samples, 1);
+      take_samples(row_time, cost.samples, 1);
     }
   }
   for (const TracedDevice& device : run.traced.value_or(std::vector<TracedDevice>())) {
-    add_traced(device, readings);
+    add_traced(device, row_times);
   }
-  return readings;
+  return row_times;
 }
 
 }  // namespace tailwave

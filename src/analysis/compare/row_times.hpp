@@ -30,7 +30,7 @@ struct RowKey {
 enum class Source : std::uint8_t { gated, graph, live, cost, traced_busy, single_wall_clock };
 
 /// One time of a run, whichever command measured it.
-struct Reading {
+struct RowTime {
   RowKey key;
   Source source = Source::live;
   Status status = Status::ok;
@@ -52,6 +52,6 @@ struct Reading {
 bool sweeps_connections(const Run& run);
 
 /// `connections` is in every key of an experiment's row.
-std::vector<Reading> readings_of(const Run& run);
+std::vector<RowTime> row_times_of(const Run& run);
 
 }  // namespace tailwave

@@ -32,12 +32,13 @@ struct Coverage {
   double unknown_ns = 0;
 };
 
-Step step_of(const Trace& trace, const Device& device, const Op& op, bool after_memset,
-             Coverage& coverage) {
-  Step step{.ns = static_cast<double>(op.end - op.start)};
+SimulatedOp step_of(const Trace& trace, const Device& device, const Op& op, bool after_memset,
+                    Coverage& coverage) {
+  SimulatedOp step{.ns = static_cast<double>(op.end - op.start)};
   coverage.all_ns += step.ns;
   if (op.kind == OpKind::upload || op.kind == OpKind::download) {
-    step.engine = op.kind == OpKind::upload ? Step::Engine::upload : Step::Engine::download;
+    step.engine =
+        op.kind == OpKind::upload ? SimulatedOp::Engine::upload : SimulatedOp::Engine::download;
     step.waves = 1;
     return step;
   }
@@ -62,12 +63,13 @@ Step step_of(const Trace& trace, const Device& device, const Op& op, bool after_
   return step;
 }
 
-std::vector<std::vector<Step>> steps_of(const Trace& trace, const std::vector<TaskOps>& tasks,
-                                        Coverage& coverage) {
-  std::vector<std::vector<Step>> all;
+std::vector<std::vector<SimulatedOp>> steps_of(const Trace& trace,
+                                               const std::vector<TaskOps>& tasks,
+                                               Coverage& coverage) {
+  std::vector<std::vector<SimulatedOp>> all;
   for (const TaskOps& task : tasks) {
     const Device device = device_of(trace, task.front());
-    std::vector<Step>& steps = all.emplace_back();
+    std::vector<SimulatedOp>& steps = all.emplace_back();
     for (std::size_t i = 0; i < task.size(); ++i) {
       steps.push_back(
           step_of(trace, device, task[i], i > 0 && task[i - 1].kind == OpKind::memset, coverage));

@@ -22,15 +22,16 @@ constexpr double tiny = 1e-9;
 
 /// A part of a step in which it wants a fixed share of the block slots. With none, it only waits.
 struct Phase {
-  const Step* step;
+  const SimulatedOp* step;
   double slots;
   double work_ns;  ///< Its time with those slots, and nothing else to slow its blocks.
 };
 
 /// How much longer a block takes than on an empty GPU, given the share of its SM's slots and of
 /// the GPU's threads that are in use.
-double slowdown(const Step& step, double sm_share, double threads, const Assumptions& assumed) {
-  if (step.engine != Step::Engine::sms) {
+double slowdown(const SimulatedOp& step, double sm_share, double threads,
+                const Assumptions& assumed) {
+  if (step.engine != SimulatedOp::Engine::sms) {
     return 1;
   }
   const double arithmetic =
@@ -40,12 +41,12 @@ double slowdown(const Step& step, double sm_share, double threads, const Assumpt
 }
 
 /// Blocks are dealt evenly to the SMs, and a kernel on its own ends with the fullest SM.
-double fullest_sm(const Step& step, double slots) {
+double fullest_sm(const SimulatedOp& step, double slots) {
   return std::ceil((slots * step.blocks_per_sm) - tiny) / step.blocks_per_sm;
 }
 
 /// Divides the step's measured time into phases that take exactly that time when it runs alone.
-void add_phases(const Step& step, const Assumptions& assumed, std::vector<Phase>& phases) {
+void add_phases(const SimulatedOp& step, const Assumptions& assumed, std::vector<Phase>& phases) {
   const auto alone = [&](double slots) {
     return slowdown(step, fullest_sm(step, slots), slots * step.thread_share, assumed);
   };
@@ -87,14 +88,15 @@ double share_out(std::vector<Branch>& branches, const Assumptions& assumed) {
     double& left = free.at(static_cast<std::size_t>(phase.step->engine));
     branch.slots = std::min(phase.slots, left);
     left -= branch.slots;
-    threads +=
-        phase.step->engine == Step::Engine::sms ? branch.slots * phase.step->thread_share : 0;
+    threads += phase.step->engine == SimulatedOp::Engine::sms
+                   ? branch.slots * phase.step->thread_share
+                   : 0;
   }
   const double used = 1 - free[0];
   double next_ns = std::numeric_limits<double>::max();
   for (Branch& branch : branches) {
     const Phase& phase = branch.phases[branch.at];
-    const Step& step = *phase.step;
+    const SimulatedOp& step = *phase.step;
     branch.rate = phase.slots == 0 ? 1 : 0;
     if (branch.slots > 0) {
       const double sm_share = branch.slots > used - tiny ? fullest_sm(step, used)
@@ -106,18 +108,18 @@ double share_out(std::vector<Branch>& branches, const Assumptions& assumed) {
   return next_ns;
 }
 
-double length_ns(const std::vector<Step>& task) {
+double length_ns(const std::vector<SimulatedOp>& task) {
   double total = 0;
-  for (const Step& step : task) {
+  for (const SimulatedOp& step : task) {
     total += step.ns + serial_node_ns;
   }
   return total;
 }
 
-std::vector<Branch> deal_out(std::span<const std::vector<Step>> tasks, int streams,
+std::vector<Branch> deal_out(std::span<const std::vector<SimulatedOp>> tasks, int streams,
                              const Assumptions& assumed) {
-  std::vector<std::pair<double, const std::vector<Step>*>> by_length;
-  for (const std::vector<Step>& task : tasks) {
+  std::vector<std::pair<double, const std::vector<SimulatedOp>*>> by_length;
+  for (const std::vector<SimulatedOp>& task : tasks) {
     by_length.emplace_back(-length_ns(task), &task);
   }
   std::ranges::sort(by_length);
@@ -125,7 +127,7 @@ std::vector<Branch> deal_out(std::span<const std::vector<Step>> tasks, int strea
   for (const auto& [negated, task] : by_length) {
     Branch& branch = *std::ranges::min_element(branches, {}, &Branch::length_ns);
     branch.length_ns -= negated;
-    for (const Step& step : *task) {
+    for (const SimulatedOp& step : *task) {
       add_phases(step, assumed, branch.phases);
     }
   }
@@ -134,15 +136,15 @@ std::vector<Branch> deal_out(std::span<const std::vector<Step>> tasks, int strea
 
 }  // namespace
 
-double serial_graph_ns(std::span<const std::vector<Step>> tasks) {
+double serial_graph_ns(std::span<const std::vector<SimulatedOp>> tasks) {
   double total = serial_start_ns;
-  for (const std::vector<Step>& task : tasks) {
+  for (const std::vector<SimulatedOp>& task : tasks) {
     total += length_ns(task);
   }
   return total;
 }
 
-double parallel_graph_ns(std::span<const std::vector<Step>> tasks, int streams,
+double parallel_graph_ns(std::span<const std::vector<SimulatedOp>> tasks, int streams,
                          const Assumptions& assumed) {
   std::vector<Branch> branches = deal_out(tasks, streams, assumed);
   const auto done = [](const Branch& branch) { return branch.at == branch.phases.size(); };

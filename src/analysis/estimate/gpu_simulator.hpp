@@ -7,7 +7,7 @@
 namespace tailwave {
 
 /// One operation of a task, as the block scheduler and the SMs see it.
-struct Step {
+struct SimulatedOp {
   enum class Engine : std::uint8_t { sms, upload, download };
 
   double ns = 0;  ///< Its time when it runs alone.
@@ -37,10 +37,10 @@ struct Assumptions {
 };
 
 /// The time of a graph that holds the tasks one after another.
-double serial_graph_ns(std::span<const std::vector<Step>> tasks);
+double serial_graph_ns(std::span<const std::vector<SimulatedOp>> tasks);
 
 /// The time of a graph that deals the tasks out to `streams` branches, longest first.
-double parallel_graph_ns(std::span<const std::vector<Step>> tasks, int streams,
+double parallel_graph_ns(std::span<const std::vector<SimulatedOp>> tasks, int streams,
                          const Assumptions& assumed);
 
 }  // namespace tailwave

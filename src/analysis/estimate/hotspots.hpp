@@ -40,7 +40,7 @@ std::vector<TraceHotspot> repeated_ranges(const Trace& trace, std::span<const Op
 
 /// The stretches, outside `covered`, in which kernels run alone and underfill the GPU or have
 /// long tails. Those that are led by the same kernel are one hotspot.
-std::vector<TraceHotspot> roomy_stretches(const Trace& trace, std::span<const Op> ops, int streams,
-                                          const std::vector<bool>& covered);
+std::vector<TraceHotspot> underfilled_stretches(const Trace& trace, std::span<const Op> ops,
+                                                int streams, const std::vector<bool>& covered);
 
 }  // namespace tailwave

@@ -82,7 +82,8 @@ std::vector<Opportunity> find_opportunities(const Trace& trace, std::span<const 
   }
   std::vector<bool> covered(ops.size());
   std::vector<TraceHotspot> hotspots = repeated_ranges(trace, ops, range, streams, covered);
-  std::ranges::move(roomy_stretches(trace, ops, streams, covered), std::back_inserter(hotspots));
+  std::ranges::move(underfilled_stretches(trace, ops, streams, covered),
+                    std::back_inserter(hotspots));
   std::vector<Opportunity> found;
   found.reserve(hotspots.size());
   for (const TraceHotspot& hotspot : hotspots) {

@@ -110,8 +110,8 @@ void add_sample(const Trace& trace, std::span<const Op> ops, const Stretch& stre
 
 }  // namespace
 
-std::vector<TraceHotspot> roomy_stretches(const Trace& trace, std::span<const Op> ops, int streams,
-                                          const std::vector<bool>& covered) {
+std::vector<TraceHotspot> underfilled_stretches(const Trace& trace, std::span<const Op> ops,
+                                                int streams, const std::vector<bool>& covered) {
   struct Group {
     Ns gpu_ns = 0;
     std::vector<Stretch> longest;

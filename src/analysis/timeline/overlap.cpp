@@ -7,9 +7,9 @@ namespace tailwave {
 namespace {
 
 /// Walks forward through time, with the ends of the running operations.
-class Sweep {
+class OverlapCounter {
  public:
-  explicit Sweep(Ns start) : now_(start), copies_end_(start), graphs_end_(start) {}
+  explicit OverlapCounter(Ns start) : now_(start), copies_end_(start), graphs_end_(start) {}
 
   void advance(Ns to, Overlap& totals) {
     while (now_ < to) {
@@ -73,18 +73,18 @@ Overlap measure_overlap(std::span<const Op> ops) {
   if (ops.empty()) {
     return totals;
   }
-  Sweep sweep(ops.front().start);
+  OverlapCounter counter(ops.front().start);
   Ns last_end = ops.front().end;
   for (const Op& op : ops) {
-    sweep.advance(op.start, totals);
-    sweep.begin(op);
+    counter.advance(op.start, totals);
+    counter.begin(op);
     last_end = std::max(last_end, op.end);
     if (op.kind == OpKind::kernel) {
       ++totals.kernels;
       totals.kernel_sum_ns += op.end - op.start;
     }
   }
-  sweep.advance(last_end, totals);
+  counter.advance(last_end, totals);
   totals.span_ns = last_end - ops.front().start;
   totals.peak_concurrency = std::max(0, static_cast<int>(totals.level_ns.size()) - 1);
   return totals;

@@ -3,7 +3,8 @@
 namespace tailwave {
 namespace {
 
-void add_rivalries(const Evaluation& evaluation, Launch launch, std::vector<Rivalry>& found) {
+void add_alternatives(const Evaluation& evaluation, Launch launch,
+                      std::vector<Alternative>& found) {
   const Row* const fastest = evaluation.fastest(launch);
   if (fastest == nullptr) {
     return;
@@ -25,12 +26,12 @@ void add_rivalries(const Evaluation& evaluation, Launch launch, std::vector<Riva
 
 }  // namespace
 
-std::vector<Rivalry> rivalries(const Evaluation& evaluation) {
+std::vector<Alternative> alternatives(const Evaluation& evaluation) {
   const Row* const choice = evaluation.verdict.choice.row;
-  std::vector<Rivalry> found;
+  std::vector<Alternative> found;
   for (const Launch launch : {Launch::live, Launch::graph, Launch::gated}) {
     if (found.empty() || (choice != nullptr && choice->schedule.launch == launch)) {
-      add_rivalries(evaluation, launch, found);
+      add_alternatives(evaluation, launch, found);
     }
   }
   return found;

@@ -38,12 +38,12 @@ bool blocks_host(Effect effect, std::string_view function) {
 }  // namespace
 
 // Never destroyed: CUDA and NVTX call in until the process ends.
-Director& Director::of_process() {
-  static auto* const director = new Director;
-  return *director;
+CaptureSession& CaptureSession::of_process() {
+  static auto* const session = new CaptureSession;
+  return *session;
 }
 
-Director::Director()
+CaptureSession::CaptureSession()
     : settings_(from_environment<ReplaySettings>()),
       phase_(settings_.folder.empty() ? Phase::dormant : Phase::skipping),
       clock_(settings_.instances, {.wall = now_ns,
@@ -59,7 +59,7 @@ Director::Director()
   });
 }
 
-void Director::hook(const std::function<Next()>& work) noexcept {
+void CaptureSession::hook(const std::function<Next()>& work) noexcept {
   if (inside_ || phase_ == Phase::dormant || phase_ == Phase::stopping) {
     return;
   }
@@ -84,7 +84,7 @@ void Director::hook(const std::function<Next()>& work) noexcept {
   inside_ = false;
 }
 
-void Director::attach() noexcept {
+void CaptureSession::attach() noexcept {
   hook([&] {
     if (!attached_.exchange(true)) {
       watch();
@@ -93,7 +93,7 @@ void Director::attach() noexcept {
   });
 }
 
-void Director::watch() {
+void CaptureSession::watch() {
   if (!attached_) {
     return;
   }
@@ -124,7 +124,7 @@ void Director::watch() {
       });
 }
 
-std::uint64_t Director::open(std::string_view name) {
+std::uint64_t CaptureSession::open(std::string_view name) {
   std::uint64_t token = 0;
   hook([&] {
     token = ++last_token_;
@@ -149,14 +149,14 @@ std::uint64_t Director::open(std::string_view name) {
   return token;
 }
 
-void Director::close(std::uint64_t token) {
+void CaptureSession::close(std::uint64_t token) {
   hook([&] {
     children_.close(token, operations_);
     return token != 0 && token == instance_token_ ? close_instance() : Next::go_on;
   });
 }
 
-Director::Next Director::on_call(Effect effect, const CUpti_CallbackData& call) {
+CaptureSession::Next CaptureSession::on_call(Effect effect, const CUpti_CallbackData& call) {
   const bool entering = call.callbackSite == CUPTI_API_ENTER;
   if (following() && (effect == Effect::unloads || overdue_)) {
     return Next::stop;
@@ -180,7 +180,7 @@ Director::Next Director::on_call(Effect effect, const CUpti_CallbackData& call) 
                                                                            : Next::go_on;
 }
 
-void Director::follow_waits(Effect effect, const CUpti_CallbackData& call) {
+void CaptureSession::follow_waits(Effect effect, const CUpti_CallbackData& call) {
   if (gettid() == instance_thread_ && blocks_host(effect, call.functionName)) {
     const Ns now = host_now();
     paused_ns_ += call.callbackSite == CUPTI_API_EXIT && wait_start_ != 0 ? now - wait_start_ : 0;
@@ -189,7 +189,7 @@ void Director::follow_waits(Effect effect, const CUpti_CallbackData& call) {
 }
 
 // What comes after an instance is refused only if another follows. If none does, that is the news.
-void Director::capture_call(Effect effect, const CUpti_CallbackData& call) {
+void CaptureSession::capture_call(Effect effect, const CUpti_CallbackData& call) {
   try {
     if (refusal_between_) {
       return;
@@ -207,7 +207,7 @@ void Director::capture_call(Effect effect, const CUpti_CallbackData& call) {
   }
 }
 
-bool Director::matches_kernel(const CUpti_CallbackData& call) {
+bool CaptureSession::matches_kernel(const CUpti_CallbackData& call) {
   if (!kernel_pattern_ || call.symbolName == nullptr) {
     return false;
   }
@@ -221,18 +221,18 @@ bool Director::matches_kernel(const CUpti_CallbackData& call) {
   return known->second;
 }
 
-int Director::position() const {
+int CaptureSession::position() const {
   const std::int64_t size = settings_.instances;
   return static_cast<int>((((closed_instances_ - settings_.skip) % size) + size) % size);
 }
 
 /// Synchronizing would break a graph that the program is capturing.
-bool Director::wait_for_gpu() const {
+bool CaptureSession::wait_for_gpu() const {
   return attached_ && graphs_being_captured_ == 0 &&
          TAILWAVE_DRIVER(cuCtxSynchronize)() == CUDA_SUCCESS;
 }
 
-void Director::open_instance(std::string_view name, std::uint64_t token) {
+void CaptureSession::open_instance(std::string_view name, std::uint64_t token) {
   instance_token_ = token;
   instance_thread_ = gettid();
   if (phase_ == Phase::skipping && closed_instances_ == settings_.skip) {
@@ -253,7 +253,7 @@ void Director::open_instance(std::string_view name, std::uint64_t token) {
   }
 }
 
-Director::Next Director::close_instance() {
+CaptureSession::Next CaptureSession::close_instance() {
   const bool last = position() == settings_.instances - 1;
   const std::optional<TimedGroup> group = clock_.close(position());
   instance_token_ = 0;
@@ -279,7 +279,7 @@ Director::Next Director::close_instance() {
   return Next::go_on;
 }
 
-void Director::begin_capture() {
+void CaptureSession::begin_capture() {
   if (!channel_.claim()) {
     phase_ = Phase::dormant;
     return;
@@ -295,7 +295,7 @@ void Director::begin_capture() {
   watch();
 }
 
-void Director::end_capture() {
+void CaptureSession::end_capture() {
   capture_.finish();
   Recorder::of_process().flush();
   GroupRecords::Taken taken = records_.take();

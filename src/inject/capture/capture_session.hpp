@@ -28,9 +28,9 @@ namespace tailwave {
 ///   stopping   the program is parked for good, and the replay runs
 ///
 /// The last three are cut short by a deadline, by the program's exit, and by its unloading code.
-class Director final : public RangeListener {
+class CaptureSession final : public RangeListener {
  public:
-  static Director& of_process();
+  static CaptureSession& of_process();
 
   /// Call as CUDA starts.
   void attach() noexcept;
@@ -43,8 +43,8 @@ class Director final : public RangeListener {
   /// What must happen outside the lock, because it waits for other threads' callbacks.
   enum class Next : std::uint8_t { go_on, restart_cupti, stop };
 
-  Director();
-  ~Director() = default;
+  CaptureSession();
+  ~CaptureSession() = default;
 
   /// Every way in from the program: takes the lock, and stops the clock of the program's own time.
   void hook(const std::function<Next()>& work) noexcept;

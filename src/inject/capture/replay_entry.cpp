@@ -5,12 +5,12 @@
 extern "C" {
 
 [[gnu::visibility("default")]] int InitializeInjection() {
-  tailwave::Director::of_process().attach();
+  tailwave::CaptureSession::of_process().attach();
   return 1;
 }
 
 [[gnu::visibility("default")]] int InitializeInjectionNvtx2(tailwave::NvtxExports exports) {
-  return tailwave::install_nvtx_hooks(exports, tailwave::Director::of_process());
+  return tailwave::install_nvtx_hooks(exports, tailwave::CaptureSession::of_process());
 }
 }
 // NOLINTEND(readability-identifier-naming)

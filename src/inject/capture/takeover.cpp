@@ -1,4 +1,4 @@
-// The half of the Director that stops the program and runs the replay in its place.
+// The half of the CaptureSession that stops the program and runs the replay in its place.
 #include <dlfcn.h>
 #include <unistd.h>
 
@@ -19,13 +19,13 @@ constexpr Ns python_switch_ns = 30'000;
 
 }  // namespace
 
-void Director::park() {
+void CaptureSession::park() {
   for (;;) {
     pause();
   }
 }
 
-void Director::arrange_stop(Ns group_ns) {
+void CaptureSession::arrange_stop(Ns group_ns) {
   // Registered this late, it runs before the handlers that take CUDA down.
   std::atexit([] {
     of_process().hook([] { return Next::stop; });
@@ -38,7 +38,7 @@ void Director::arrange_stop(Ns group_ns) {
 
 /// Tracing leaves every launch slower until CUPTI is taken out of the process. That cannot be
 /// undone from inside one of its callbacks, which is where the instances of --kernel end.
-void Director::restart_cupti() {
+void CaptureSession::restart_cupti() {
   const std::scoped_lock lock(cupti_mutex_);
   if (Phase expected = Phase::tracing; phase_.compare_exchange_strong(expected, Phase::timing)) {
     if (!kernel_pattern_) {
@@ -49,7 +49,7 @@ void Director::restart_cupti() {
 }
 
 /// First lets the program's next call stop it. If none comes, it is busy elsewhere or idle.
-void Director::await_deadline(Ns allowed_ns) {
+void CaptureSession::await_deadline(Ns allowed_ns) {
   std::this_thread::sleep_for(std::chrono::nanoseconds(allowed_ns));
   if (const std::scoped_lock lock(cupti_mutex_); following()) {
     overdue_ = true;
@@ -60,7 +60,7 @@ void Director::await_deadline(Ns allowed_ns) {
 }
 
 // A thread that is inside a CUPTI callback gets no records of its own, so the replay has a new one.
-void Director::stop() noexcept {
+void CaptureSession::stop() noexcept {
   try {
     const std::scoped_lock lock(cupti_mutex_);
     Recorder::detach();
@@ -71,7 +71,7 @@ void Director::stop() noexcept {
   park();
 }
 
-void Director::replay() noexcept {
+void CaptureSession::replay() noexcept {
   inside_ = true;
   try {
     const bool python = dlsym(RTLD_DEFAULT, "Py_IsInitialized") != nullptr;
@@ -92,7 +92,7 @@ void Director::replay() noexcept {
 }
 
 // The program must not go on: its memory or its context may be damaged.
-void Director::fail(const std::exception& error) noexcept {
+void CaptureSession::fail(const std::exception& error) noexcept {
   phase_ = Phase::stopping;
   if (channel_.claim()) {
     dynamic_cast<const DoesNotFit*>(&error) != nullptr

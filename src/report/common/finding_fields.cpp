@@ -58,8 +58,8 @@ std::string evidence(const Finding& finding) {
   const std::string_view call = longest.call.empty() ? "a call" : call_name(longest.call);
   return fmt::format(
       "{} ({}). Longest: {} on stream {} waited {}{}, at {}.{}",
-      fmt::format(fmt::runtime(wording(finding.cause).what), call), counted(finding.holds, "time"),
-      longest.held, longest.stream, format_duration(static_cast<double>(longest.length_ns)),
+      fmt::format(fmt::runtime(wording(finding.cause).what), call), counted(finding.stalls, "time"),
+      longest.stalled, longest.stream, format_duration(static_cast<double>(longest.length_ns)),
       longest.behind.empty() ? "" : " after " + longest.behind,
       format_duration(static_cast<double>(longest.at_ns)),
       finding.room_assumed ? " The trace gives no occupancy, so the cost is an upper bound." : "");

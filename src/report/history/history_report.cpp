@@ -25,19 +25,19 @@ constexpr std::size_t most_plots = 200;
 constexpr std::size_t most_listed_runs = 30;
 constexpr std::size_t most_listed_moves = 10;
 
-Table history_table(const Run& run, const std::vector<Reading>& readings) {
-  using Line = const Reading&;
+Table history_table(const Run& run, const std::vector<RowTime>& row_times) {
+  using Line = const RowTime&;
   const auto of_run = [](const char* name, const std::string& value) {
-    return Field<Reading>{name, "", text, [&value](Line) { return value; }};
+    return Field<RowTime>{name, "", text, [&value](Line) { return value; }};
   };
   const auto time = [](const char* name, double Interval::* part) {
-    return Field<Reading>{name, "", microseconds, [=](Line row) {
+    return Field<RowTime>{name, "", microseconds, [=](Line row) {
                             const bool known =
                                 row.ok() && (row.samples > 1 || part == &Interval::value);
                             return known ? Cell(row.ns.*part / 1e3) : Cell();
                           }};
   };
-  std::vector<Field<Reading>> fields = {
+  std::vector<Field<RowTime>> fields = {
       of_run("run_id", run.id), of_run("label", run.label), of_run("date", run.date),
       of_run("gpu", run.environment.device.name), of_run("driver", run.environment.driver)};
   add_key_fields(fields, leading_key_fields());
@@ -49,8 +49,8 @@ Table history_table(const Run& run, const std::vector<Reading>& readings) {
        time("median_us", &Interval::value),
        time("ci_low_us", &Interval::low),
        time("ci_high_us", &Interval::high),
-       {"speedup", "", speedup, &Reading::speedup}});
-  return tabulate(readings, fields);
+       {"speedup", "", speedup, &RowTime::speedup}});
+  return tabulate(row_times, fields);
 }
 
 std::string stacked_csv(std::span<HistoryEntry> entries) {
@@ -86,20 +86,20 @@ Table runs_table(std::span<const HistoryEntry> entries) {
 }  // namespace
 
 HistoryEntry history_entry(const Run& run) {
-  std::vector<Reading> readings = readings_of(run);
+  std::vector<RowTime> row_times = row_times_of(run);
   HistoryEntry entry{run.id,
                      run.label,
                      run.date,
                      run.stopped,
                      run.part.value_or(Part()).repeat,
                      run.environment,
-                     to_csv(history_table(run, readings))};
-  entry.times.reserve(readings.size());
+                     to_csv(history_table(run, row_times))};
+  entry.times.reserve(row_times.size());
   const bool by_connections = sweeps_connections(run);
-  for (Reading& reading : readings) {
-    if (reading.ok()) {
-      reading.key.connections = by_connections ? reading.key.connections : 0;
-      entry.times.push_back({std::move(reading.key), reading.ns.value});
+  for (RowTime& row_time : row_times) {
+    if (row_time.ok()) {
+      row_time.key.connections = by_connections ? row_time.key.connections : 0;
+      entry.times.push_back({std::move(row_time.key), row_time.ns.value});
     }
   }
   return entry;

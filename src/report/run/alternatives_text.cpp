@@ -24,9 +24,9 @@ std::string_view outcome(const Interval& gain, double threshold) {
 
 }  // namespace
 
-std::vector<std::string> rival_sentences(const Evaluation& evaluation, double min_gain) {
+std::vector<std::string> alternative_sentences(const Evaluation& evaluation, double min_gain) {
   std::vector<std::string> sentences;
-  for (const auto& [challenger, streams, gain] : rivalries(evaluation)) {
+  for (const auto& [challenger, streams, gain] : alternatives(evaluation)) {
     const Schedule& schedule = challenger->schedule;
     const bool remedy = schedule.remedy != Remedy::none;
     const std::optional<Interval>& over_serial = evaluation.of(*challenger).speedup;

@@ -32,15 +32,15 @@ std::map<std::string, std::string> swept_parameters(std::span<const Evaluation> 
   return swept;
 }
 
-struct Sweep {
+struct SweptParameter {
   std::string title;
   std::string parameter;
   std::map<double, const Evaluation*> points;
 };
 
-std::vector<Sweep> find_sweeps(const Run& run, std::span<const Evaluation> evaluations) {
+std::vector<SweptParameter> find_sweeps(const Run& run, std::span<const Evaluation> evaluations) {
   const auto swept = swept_parameters(evaluations);
-  std::vector<Sweep> sweeps;
+  std::vector<SweptParameter> sweeps;
   for (const Evaluation& evaluation : evaluations) {
     const Experiment& experiment = *evaluation.experiment;
     const auto parameter = swept.find(experiment.workload);
@@ -52,17 +52,17 @@ std::vector<Sweep> find_sweeps(const Run& run, std::span<const Evaluation> evalu
     std::erase_if(rest.arguments.values,
                   [&](const Argument& a) { return a.name == parameter->second; });
     const std::string title = experiment_title(rest, run);
-    auto sweep = std::ranges::find(sweeps, title, &Sweep::title);
+    auto sweep = std::ranges::find(sweeps, title, &SweptParameter::title);
     if (sweep == sweeps.end()) {
       sweep = sweeps.insert(sweep, {title, parameter->second});
     }
     sweep->points[experiment.arguments.real(parameter->second)] = &evaluation;
   }
-  std::erase_if(sweeps, [](const Sweep& sweep) { return sweep.points.size() < 2; });
+  std::erase_if(sweeps, [](const SweptParameter& sweep) { return sweep.points.size() < 2; });
   return sweeps;
 }
 
-Series sawtooth(const Sweep& sweep, int streams) {
+Series sawtooth(const SweptParameter& sweep, int streams) {
   constexpr int steps = 800;
   const double first = sweep.points.begin()->first;
   const double last = sweep.points.rbegin()->first;
@@ -76,7 +76,7 @@ Series sawtooth(const Sweep& sweep, int streams) {
   return model;
 }
 
-Chart chart_of(const Sweep& sweep) {
+Chart chart_of(const SweptParameter& sweep) {
   std::map<Schedule, std::vector<Point>> measured;
   int most_streams = 1;
   for (const auto& [x, evaluation] : sweep.points) {
@@ -120,7 +120,7 @@ Chart chart_of(const Sweep& sweep) {
 
 std::vector<Chart> sweep_charts(const Run& run, std::span<const Evaluation> evaluations) {
   std::vector<Chart> charts;
-  for (const Sweep& sweep : find_sweeps(run, evaluations)) {
+  for (const SweptParameter& sweep : find_sweeps(run, evaluations)) {
     if (Chart chart = chart_of(sweep); !chart.series.empty()) {
       charts.push_back(std::move(chart));
     }

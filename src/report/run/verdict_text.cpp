@@ -226,7 +226,7 @@ std::string verdict_text(const Evaluation& evaluation, double min_gain) {
     sentences = change_sentences(evaluation);
   }
   if (verdict.advice != Advice::none && verdict.advice != Advice::dependent && !disturbed) {
-    std::ranges::move(rival_sentences(evaluation, min_gain), std::back_inserter(sentences));
+    std::ranges::move(alternative_sentences(evaluation, min_gain), std::back_inserter(sentences));
   }
   std::erase(sentences, "");
   return fmt::format("{}", fmt::join(sentences, " "));

@@ -145,7 +145,7 @@ TEST(Causes, NeverCostMoreThanTheSpan) {
     const Trace trace = script.finish();
     Ns total = 0;
     for (const Finding& finding : find_causes(trace)) {
-      RC_ASSERT(finding.cost_ns > 0 && finding.holds > 0);
+      RC_ASSERT(finding.cost_ns > 0 && finding.stalls > 0);
       total += finding.cost_ns - 1;
     }
     RC_ASSERT(total <= measure_overlap(trace.ops).span_ns);

@@ -18,28 +18,28 @@ BlockTrace two_kernels() {
   return trace;
 }
 
-TEST(Slots, TheIdleShareLeavesOutGapsBetweenKernels) {
+TEST(BlockSlots, TheIdleShareLeavesOutGapsBetweenKernels) {
   EXPECT_EQ(last_end(two_kernels()), 450);
   EXPECT_DOUBLE_EQ(*observed_idle_share(two_kernels()), 3.0 / 8);
 }
 
-TEST(Slots, TheModelSharesWavesBetweenStreams) {
+TEST(BlockSlots, TheModelSharesWavesBetweenStreams) {
   EXPECT_DOUBLE_EQ(*model_idle_share(two_kernels(), 2, 1), 3.0 / 8);
   EXPECT_NEAR(*model_idle_share(two_kernels(), 2, 2), 1 - (2.5 / 3), 1e-12);
   EXPECT_EQ(model_idle_share(two_kernels(), 4, 4), 0);
 }
 
-TEST(Slots, SharesAreUnknownWithoutTimeOrOneGrid) {
+TEST(BlockSlots, SharesAreUnknownWithoutTimeOrOneGrid) {
   const BlockTrace trace{.sms = 1, .slots_per_sm = 1, .spans = {{}}};
   EXPECT_EQ(observed_idle_share(trace), std::nullopt);
   EXPECT_EQ(model_idle_share(trace, 1, 1), std::nullopt);
 }
 
-TEST(Slots, ABlockTakesTheFirstFreeSlotOfItsSm) {
+TEST(BlockSlots, ABlockTakesTheFirstFreeSlotOfItsSm) {
   EXPECT_THAT(assign_slots(two_kernels()), ::testing::ElementsAre(0, 0, 1, 1, 0, 0, 0, 1, 1, 0));
 }
 
-TEST(Slots, ACoarseClockNeverAddsASlot) {
+TEST(BlockSlots, ACoarseClockNeverAddsASlot) {
   const BlockTrace trace{.sms = 1, .slots_per_sm = 1, .spans = {{0, 101}, {100, 200}}};
   EXPECT_THAT(assign_slots(trace), ::testing::ElementsAre(0, 0));
 }
