@@ -32,6 +32,7 @@ tailwave_test(base-tests
   base/text_test.cpp
   LINKS tailwave_base)
 tailwave_test(trace-tests
+  trace/call_table_test.cpp
   trace/kernel_name_test.cpp
   trace/trace_builder_test.cpp
   LINKS tailwave_trace)
@@ -76,12 +77,16 @@ tailwave_test(run-report-tests
   report/run/remedies_test.cpp
   report/run/run_report_test.cpp
   LINKS tailwave_sweep RUNS tailwave)
+tailwave_test(process-tests
+  process/child_test.cpp
+  LINKS tailwave_process)
 tailwave_test(store-tests
   store/output_folder_test.cpp
   store/recorded_comparisons_test.cpp
   LINKS tailwave_store)
 tailwave_test(cupti-tests
   cupti/decoder_test.cpp
+  cupti/driver_functions_test.cpp
   cupti/recorder_test.cpp
   LINKS tailwave_cupti CUDA::cudart_static)
 tailwave_test(runner-tests

@@ -33,7 +33,8 @@ struct Row {
   Ns traced_ns = 0;                  ///< The median time with tracing on.
   int traced_iterations = 0;         ///< How many iterations `records` and `traced_ns` cover.
   std::optional<Trace> records;      ///< Of the traced repetition with the median span.
-  std::string no_records;            ///< Why there are none.
+  std::string no_records;            ///< Why tracing gave none.
+  bool untraced = false;             ///< It was timed, and tracing has not been tried.
   std::optional<BlockTrace> blocks;  ///< Sorted by start, from 0. From a pass of its own.
 
   bool ok() const { return status == Status::ok; }

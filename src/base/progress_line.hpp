@@ -5,7 +5,7 @@
 
 #include <string_view>
 
-#include "trace/kernel_name.hpp"
+#include "base/text.hpp"
 
 namespace tailwave {
 

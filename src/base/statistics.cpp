@@ -1,11 +1,15 @@
 #include "base/statistics.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <boost/math/distributions/binomial.hpp>
 #include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
 #include <unordered_map>
 #include <vector>
+
+#include "base/units.hpp"
 
 namespace tailwave {
 namespace {
@@ -45,6 +49,11 @@ Interval ratio(const Interval& numerator, const Interval& denominator) {
   return {.value = value,
           .low = value / std::exp(std::hypot(below(numerator), above(denominator))),
           .high = value * std::exp(std::hypot(above(numerator), below(denominator)))};
+}
+
+std::string interval_text(const Interval& speedup) {
+  return fmt::format("{} ({:.2f}–{:.2f})", format_speedup(speedup.value), speedup.low,
+                     speedup.high);
 }
 
 }  // namespace tailwave

@@ -26,4 +26,7 @@ Interval median(std::span<const Ns> samples);
 /// One positive value over another, from independent samples.
 Interval ratio(const Interval& numerator, const Interval& denominator);
 
+/// "1.23x (1.22–1.24)"
+std::string interval_text(const Interval& speedup);
+
 }  // namespace tailwave

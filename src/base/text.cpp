@@ -19,6 +19,20 @@ std::string printable(std::string_view bytes) {
   return convert_string<char>(points.data(), points.data() + points.size());
 }
 
+std::string abridged(std::string_view text, std::size_t characters) {
+  std::size_t seen = 0;
+  std::size_t cut = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if ((text[i] & 0xc0) != 0x80 && ++seen >= characters) {
+      if (seen > characters) {
+        return std::string(text.substr(0, cut)) + "…";
+      }
+      cut = i;
+    }
+  }
+  return std::string(text);
+}
+
 std::string xml_text(std::string_view raw) {
   std::string text = printable(raw);
   boost::replace_all(text, "&", "&amp;");

@@ -9,6 +9,9 @@ namespace tailwave {
 /// Valid UTF-8 on one line: bad bytes become U+FFFD and control characters become spaces.
 std::string printable(std::string_view bytes);
 
+/// UTF-8 text cut to `characters`, the last of them an ellipsis.
+std::string abridged(std::string_view text, std::size_t characters);
+
 /// Printable, and fit to stand in an XML element or a double-quoted attribute.
 std::string xml_text(std::string_view raw);
 

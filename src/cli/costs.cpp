@@ -6,7 +6,7 @@
 #include "base/cuda_settings.hpp"
 #include "cli/command.hpp"
 #include "costs/measure_costs.hpp"
-#include "process/child.hpp"
+#include "process/interruption.hpp"
 #include "report/costs/costs_report.hpp"
 
 namespace tailwave {

@@ -7,7 +7,7 @@
 #include "base/quantity.hpp"
 #include "cli/command.hpp"
 #include "cli/replay_program.hpp"
-#include "process/child.hpp"
+#include "process/interruption.hpp"
 #include "process/program.hpp"
 #include "report/run/run_report.hpp"
 #include "sweep/measure.hpp"

@@ -14,7 +14,6 @@
 #include "base/units.hpp"
 #include "formats/run/run_json.hpp"
 #include "process/child.hpp"
-#include "process/line_reader.hpp"
 #include "process/process_tree.hpp"
 #include "process/program.hpp"
 #include "process/protocol.hpp"
@@ -84,22 +83,22 @@ void replay_program(const std::vector<std::string>& program, ReplaySettings sett
   std::ofstream(settings.tally_file()) << std::string(sizeof(std::int64_t), 0);
   mkfifo(settings.results_pipe().c_str(), 0600);
   // Open for writing too, so that it does not end before a process has claimed it.
-  LineReader results(open(settings.results_pipe().c_str(), O_RDWR | O_CLOEXEC));
+  PartReader results(open(settings.results_pipe().c_str(), O_RDWR | O_CLOEXEC));
 
   ProcessTree processes(program, variables);
   std::string ending;
   try {
     for (;;) {
       const Ns deadline = now_ns() + patience(run, timeout_ns);
-      const auto line = results.read_line(
+      std::optional<Run> part = results.next(
           [&] { return processes.status() || Interruption::signal() != 0 || now_ns() > deadline; });
-      if (!line) {
-        break;
-      }
-      if (*line == ReplaySettings::done_line) {
+      if (results.ended()) {
         return;
       }
-      run = receive_part(*line);
+      if (!part) {
+        break;
+      }
+      run = std::move(*part);
     }
     ending = Interruption::signal() != 0 ? "it was interrupted"
              : processes.status() ? "the program ended with " + ending_text(*processes.status())

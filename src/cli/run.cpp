@@ -2,7 +2,7 @@
 #include <memory>
 
 #include "cli/command.hpp"
-#include "process/child.hpp"
+#include "process/interruption.hpp"
 #include "sweep/jobs.hpp"
 #include "sweep/run_sweep.hpp"
 #include "sweep/workload_file.hpp"

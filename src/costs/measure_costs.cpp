@@ -8,41 +8,29 @@
 #include "base/cuda_settings.hpp"
 #include "base/progress_line.hpp"
 #include "process/child.hpp"
-#include "process/protocol.hpp"
 #include "runner/environment.hpp"
 
 namespace tailwave {
 namespace {
 
-/// In the child: sends the environment, then the rows.
-void work(const ProbePart& part, const Sampling& sampling, int device, int pipe) {
-  try {
-    if (part.connections > 0) {
-      setenv("CUDA_DEVICE_MAX_CONNECTIONS", std::to_string(part.connections).c_str(), 1);
-    }
+void measure_part(const ProbePart& part, const Sampling& sampling, int device, Run& run) {
+  Child child([&](const Child::Send& send) {
+    use_connections(part.connections);
     select_device(device);
     Run message;
     message.environment = describe_environment();
-    send_part(pipe, message);
+    send(message);
     message.costs = run_probe(part, sampling);
-    send_part(pipe, message);
-  } catch (const std::exception& error) {
-    send_error(pipe, error);
+    send(message);
+  });
+  const std::optional<Environment> here = child.environment();
+  if (!here) {
+    return;
   }
-}
-
-void measure_part(const ProbePart& part, const Sampling& sampling, int device, Run& run) {
-  Child child([&](int pipe) { work(part, sampling, device, pipe); });
-  std::optional<std::string> line = child.read_line();
-  if (line) {
-    run.environment = receive_part(*line).environment;
-    run.environment.settings = cuda_settings();
-    line = child.read_line();
-  } else if (Interruption::signal() == 0) {
-    throw RunError("starting CUDA ended with " + child.ending());
-  }
-  if (line) {
-    std::ranges::move(receive_part(*line).costs, std::back_inserter(run.costs));
+  run.environment = *here;
+  run.environment.settings = cuda_settings();
+  if (std::optional<Run> measured = child.next()) {
+    std::ranges::move(measured->costs, std::back_inserter(run.costs));
     // Its context must be gone before the next probe starts.
     child.ending();
   } else if (Interruption::signal() == 0) {

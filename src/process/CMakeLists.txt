@@ -1,5 +1,6 @@
 tailwave_library(tailwave_process
   child.cpp
+  process.cpp
   process_tree.cpp
   program.cpp
   protocol.cpp)

@@ -1,29 +1,12 @@
 #include "process/child.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <array>
-#include <csignal>
-#include <cstdio>
-#include <cstring>
 #include <filesystem>
-#include <system_error>
-#include <utility>
-#include <vector>
 
 namespace tailwave {
 namespace {
-
-volatile std::sig_atomic_t caught_signal = 0;
-
-void handle_with(void (*handler)(int)) {
-  std::signal(SIGINT, handler);
-  std::signal(SIGTERM, handler);
-}
 
 /// A child takes a while to die with its CUDA context, and must not keep a killed parent's output
 /// folder locked meanwhile. Other files may be a profiler's or a workload's, and stay open.
@@ -40,60 +23,37 @@ void close_folders() {
 
 }  // namespace
 
-Interruption::Interruption() {
-  caught_signal = 0;
-  handle_with([](int signal) { caught_signal = signal; });
-}
-
-Interruption::~Interruption() { handle_with(SIG_DFL); }
-
-int Interruption::signal() { return caught_signal; }
-
-Child::Child(const std::function<void(int)>& work) {
+Child::Child(const std::function<void(const Send&)>& work) {
   std::array<int, 2> ends{};
-  std::fflush(nullptr);
   if (pipe2(ends.data(), O_CLOEXEC) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
   }
-  pid_ = fork();
-  if (pid_ < 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot start a process");
-  }
-  if (pid_ == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+  parts_.emplace(ends[0]);
+  process_.emplace([&] {
     // Ctrl-C reaches the whole group. The parent decides what it means.
-    handle_with(SIG_IGN);
-    close(ends[0]);
+    Interruption::handle_with(SIG_IGN);
+    parts_.reset();
     close_folders();
-    [&]() noexcept { work(ends[1]); }();
-    std::fflush(nullptr);
-    _exit(0);
-  }
+    try {
+      work([&](const Run& part) { send_part(ends[1], part); });
+      send_end(ends[1]);
+    } catch (const std::exception& error) {
+      send_error(ends[1], error);
+    }
+  });
   close(ends[1]);
-  lines_.emplace(ends[0]);
 }
 
-Child::~Child() {
-  if (pid_ > 0) {
-    kill(pid_, SIGKILL);
-    waitpid(pid_, nullptr, 0);
+std::optional<Run> Child::next(Ns deadline) {
+  return parts_->next([=] { return Interruption::signal() != 0 || now_ns() > deadline; });
+}
+
+std::optional<Environment> Child::environment() {
+  const std::optional<Run> first = next();
+  if (!first && Interruption::signal() == 0) {
+    throw RunError("starting CUDA ended with " + ending());
   }
-}
-
-std::optional<std::string> Child::read_line(Ns deadline) {
-  return lines_->read_line([=] { return Interruption::signal() != 0 || now_ns() > deadline; });
-}
-
-std::string Child::ending() {
-  int status = 0;
-  waitpid(std::exchange(pid_, -1), &status, 0);
-  return ending_text(status);
-}
-
-std::string ending_text(int status) {
-  return WIFSIGNALED(status)
-             ? fmt::format("signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)))
-             : fmt::format("exit status {}", WEXITSTATUS(status));
+  return first ? std::optional(first->environment) : std::nullopt;
 }
 
 }  // namespace tailwave

@@ -1,54 +1,41 @@
 #pragma once
 
-#include <sys/types.h>
-
-#include <functional>
 #include <limits>
-#include <optional>
-#include <string>
 
 #include "base/clock.hpp"
-#include "process/line_reader.hpp"
+#include "process/interruption.hpp"
+#include "process/process.hpp"
+#include "process/protocol.hpp"
 
 namespace tailwave {
 
-/// Notes SIGINT and SIGTERM for as long as it lives, instead of letting them end the process.
-class Interruption {
- public:
-  Interruption();
-  ~Interruption();
-  Interruption(const Interruption&) = delete;
-  Interruption& operator=(const Interruption&) = delete;
-
-  /// The signal that came, or 0.
-  static int signal();
-};
-
-/// A wait status in words: "exit status 1", "signal 9 (Killed)"
-std::string ending_text(int status);
-
-/// A forked process that reports back in lines of text. It never outlives this object.
-/// CUDA must not have been used in this process: it does not survive a fork.
+/// A forked process that measures, and sends the parts of a run back:
+///
+///     Child child([](const Child::Send& send) { send(measure()); });
+///     while (std::optional<Run> part = child.next(deadline)) { ... }
+///
+/// It is killed with this object. CUDA must not have been used in the parent: it does not survive
+/// a fork.
 class Child {
  public:
+  using Send = std::function<void(const Run&)>;
   static constexpr Ns never = std::numeric_limits<Ns>::max();
 
-  /// Runs `work` in the child, with the descriptor to write to.
-  explicit Child(const std::function<void(int)>& work);
-  ~Child();
-  Child(const Child&) = delete;
-  Child& operator=(const Child&) = delete;
+  explicit Child(const std::function<void(const Send&)>& work);
 
-  /// The next whole line. Nothing once the child has closed its end, on an Interruption, or at the
-  /// deadline.
-  std::optional<std::string> read_line(Ns deadline = never);
-
+  /// Nothing once the child has returned or died, on an Interruption, or at the deadline. What
+  /// `work` threw is thrown here, as an InputError or a RunError.
+  std::optional<Run> next(Ns deadline = never);
+  /// For a child whose first part says which GPU it has. Throws RunError if it dies before that.
+  std::optional<Environment> environment();
+  /// Whether next() has seen `work` return.
+  bool finished() const { return parts_->ended(); }
   /// Waits for the child, and says in words how it ended.
-  std::string ending();
+  std::string ending() { return ending_text(process_->wait()); }
 
  private:
-  pid_t pid_ = -1;
-  std::optional<LineReader> lines_;
+  std::optional<PartReader> parts_;
+  std::optional<Process> process_;
 };
 
 }  // namespace tailwave

@@ -1,14 +1,12 @@
 #include "process/process_tree.hpp"
 
 #include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
 #include <filesystem>
 #include <sstream>
-#include <system_error>
 
 #include "base/files.hpp"
 #include "process/program.hpp"
@@ -39,17 +37,11 @@ std::vector<pid_t> children() {
 ProcessTree::ProcessTree(const std::vector<std::string>& program, const Variables& variables)
     : earlier_children_(children()) {
   prctl(PR_SET_CHILD_SUBREAPER, 1);  // Orphans become our children, and so stay in sight.
-  program_ = fork();
-  if (program_ < 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot start a process");
-  }
-  if (program_ == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    become_program(program, variables);
-  }
+  program_.emplace([&] { become_program(program, variables); });
 }
 
 ProcessTree::~ProcessTree() {
+  program_.reset();
   for (bool any = true; any;) {
     any = false;
     for (const pid_t child : children()) {
@@ -59,13 +51,6 @@ ProcessTree::~ProcessTree() {
       }
     }
   }
-}
-
-std::optional<int> ProcessTree::status() {
-  if (int status = 0; !status_ && waitpid(program_, &status, WNOHANG) == program_) {
-    status_ = status;
-  }
-  return status_;
 }
 
 }  // namespace tailwave

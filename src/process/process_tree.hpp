@@ -1,12 +1,9 @@
 #pragma once
 
-#include <sys/types.h>
-
-#include <optional>
-#include <string>
 #include <vector>
 
 #include "base/environment_variables.hpp"
+#include "process/process.hpp"
 
 namespace tailwave {
 
@@ -20,12 +17,11 @@ class ProcessTree {
   ProcessTree& operator=(const ProcessTree&) = delete;
 
   /// The program's wait status, once it has ended.
-  std::optional<int> status();
+  std::optional<int> status() { return program_->status(); }
 
  private:
   std::vector<pid_t> earlier_children_;  ///< Inherited through an exec. They are not ours.
-  pid_t program_ = -1;
-  std::optional<int> status_;
+  std::optional<Process> program_;
 };
 
 }  // namespace tailwave

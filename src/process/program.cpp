@@ -1,9 +1,7 @@
 #include "process/program.hpp"
 
 #include <fmt/format.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,9 +9,9 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
-#include <system_error>
 
 #include "base/text.hpp"
+#include "process/process.hpp"
 #include "tailwave/error.hpp"
 
 namespace tailwave {
@@ -98,30 +96,22 @@ int run_in_place(const std::vector<std::string>& words, const Variables& variabl
   const sigset_t relayed = relayed_signals();
   sigset_t before{};
   sigprocmask(SIG_BLOCK, &relayed, &before);
-  const auto child_handler = std::signal(SIGCHLD, SIG_DFL);
-  const pid_t program = fork();
-  if (program < 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot start a process");
-  }
-  if (program == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);  // The one signal that cannot be relayed.
-    std::signal(SIGCHLD, child_handler);
+  Process program([&] {
     sigprocmask(SIG_SETMASK, &before, nullptr);
     become_program(words, variables);
-  }
-  int status = 0;
-  while (waitpid(program, &status, WNOHANG) == 0) {
+  });
+  while (!program.status()) {
     // What the terminal sends has reached the program already.
     if (siginfo_t info{};
         sigwaitinfo(&relayed, &info) > 0 && info.si_signo != SIGCHLD && info.si_code != SI_KERNEL) {
-      kill(program, info.si_signo);
+      kill(program.id(), info.si_signo);
     }
   }
   // A signal that came with the program's end was meant for it, and must not cost the report.
   for (const timespec at_once{}; sigtimedwait(&relayed, nullptr, &at_once) > 0;) {
   }
   sigprocmask(SIG_SETMASK, &before, nullptr);
-  return status;
+  return program.wait();
 }
 
 int end_like(int wait_status) {

@@ -12,6 +12,7 @@
 #include <thread>
 
 #include "analysis/timeline/range_index.hpp"
+#include "base/text.hpp"
 #include "base/units.hpp"
 #include "formats/run/run_json.hpp"
 #include "profile/trace_files.hpp"
@@ -20,7 +21,6 @@
 #include "report/render/timeline.hpp"
 #include "sweep/plan_options.hpp"
 #include "tailwave/error.hpp"
-#include "trace/kernel_name.hpp"
 
 namespace tailwave {
 namespace {

@@ -54,6 +54,7 @@ void Capture::enter(Effect effect, const CUpti_CallbackData& call, Ns host_now_n
       }
       [[fallthrough]];
     case Effect::allocates:
+    case Effect::releases_other:
     case Effect::waits:
       if (const std::string_view name = call_name(call.functionName); !name.ends_with("Async")) {
         host_stalls.emplace(name);
@@ -68,7 +69,8 @@ void Capture::enter(Effect effect, const CUpti_CallbackData& call, Ns host_now_n
 }
 
 void Capture::leave(Effect effect, const CUpti_CallbackData& call) {
-  if (effect == Effect::allocates || effect == Effect::releases) {
+  if (effect == Effect::allocates || effect == Effect::releases ||
+      effect == Effect::releases_other) {
     memory.forget_bounds();
   } else if (*static_cast<const CUresult*>(call.functionReturnValue) != CUDA_SUCCESS) {
     std::erase_if(open_.operations,

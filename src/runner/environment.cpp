@@ -107,6 +107,12 @@ Environment describe_environment() {
   return environment;
 }
 
+void use_connections(int connections) {
+  if (connections > 0) {
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", std::to_string(connections).c_str(), 1);
+  }
+}
+
 int connections_in_use() {
   const Arguments settings = cuda_settings();
   const char* const name = "CUDA_DEVICE_MAX_CONNECTIONS";

@@ -13,5 +13,7 @@ Environment describe_environment();
 
 /// The hardware queues that this process's streams share.
 int connections_in_use();
+/// Call it before CUDA starts. 0 leaves them to the environment.
+void use_connections(int connections);
 
 }  // namespace tailwave

@@ -140,7 +140,7 @@ void align_gates(std::vector<Contender>& contenders) {
     }
     each.row->traced_iterations =
         std::min(each.trial.unbroken_iterations(), most_traced_iterations);
-    each.row->no_records = not_traced;
+    each.row->untraced = true;
   }
 }
 

@@ -6,9 +6,6 @@
 
 namespace tailwave {
 
-/// Why a timed row has no records, until tracing has been tried.
-inline constexpr std::string_view not_traced = "it was not traced";
-
 /// Verifies and times every schedule of `experiment.plan` in the current context, and fills in
 /// the experiment's rows. A schedule that cannot be used gets a row with the reason.
 /// Throws on a CUDA error, after which the context may be unusable.

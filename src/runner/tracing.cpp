@@ -63,6 +63,7 @@ void keep_median(std::vector<Trace> traces, Row& row) {
 
 void trace_row(GpuResources& gpu, Workload& workload, const Device& device,
                const Experiment& experiment, Row& row) {
+  row.untraced = false;
   std::optional<Collector> collector;
   try {
     // Only in a live run do the host's calls bear on what the GPU does.

@@ -11,7 +11,6 @@
 #include "analysis/compare/environments.hpp"
 #include "base/progress_line.hpp"
 #include "process/child.hpp"
-#include "process/protocol.hpp"
 #include "runner/environment.hpp"
 #include "runner/timing.hpp"
 #include "runner/tracing.hpp"
@@ -33,14 +32,11 @@ void note_failure(Experiment& experiment, const Pass& pass, Status status, const
   }
   for (Row& row : experiment.rows) {
     row.no_records = row.records ? "" : "tracing " + why;
+    row.untraced = false;
   }
 }
 
-bool awaits_tracing(const Experiment& experiment) {
-  return std::ranges::any_of(experiment.rows, [](const Row& row) {
-    return row.ok() && !row.records && row.no_records == not_traced;
-  });
-}
+bool awaits_tracing(const Row& row) { return row.ok() && row.untraced; }
 
 class JobRunner {
  public:
@@ -59,7 +55,8 @@ class JobRunner {
       if (!timed) {
         passes.push_back({job, false});
       }
-      if (jobs_[job].experiment.plan.trace && (!timed || awaits_tracing(run_->experiments[job]))) {
+      if (jobs_[job].experiment.plan.trace &&
+          (!timed || std::ranges::any_of(run_->experiments[job].rows, awaits_tracing))) {
         tracing.push_back({job, true});
       }
     }
@@ -104,14 +101,12 @@ class JobRunner {
 
   /// Returns how many of the passes it got through.
   std::size_t follow_child(std::span<const Pass> passes) {
-    Child child([&](int pipe) { work_through(passes, pipe); });
-    std::optional<std::string> line = child.read_line();
-    if (!line && Interruption::signal() == 0) {
-      throw RunError("starting CUDA ended with " + child.ending());
+    Child child([&](const Child::Send& send) { work_through(passes, send); });
+    const std::optional<Environment> here = child.environment();
+    if (!here) {
+      return 0;
     }
-    if (line) {
-      adopt(receive_part(*line).environment);
-    }
+    adopt(*here);
     for (std::size_t done = 0; done < passes.size(); ++done) {
       const Pass& pass = passes[done];
       const Experiment& job = jobs_[pass.job].experiment;
@@ -119,11 +114,11 @@ class JobRunner {
                                 jobs_.size(), job.workload, job.arguments.joined(" ")));
       const Ns start = now_ns();
       const Ns deadline = deadline_of(pass, start);
-      line = child.read_line(deadline);
-      if (!line && Interruption::signal() != 0) {
+      std::optional<Run> part = child.next(deadline);
+      if (!part && Interruption::signal() != 0) {
         return done;
       }
-      if (!line) {
+      if (!part) {
         note_failure(begin(pass), pass, Status::failed,
                      now_ns() > deadline ? "hung, and was stopped"
                                          : "failed: the process ended with " + child.ending());
@@ -132,12 +127,11 @@ class JobRunner {
       if (!pass.traces) {
         timing_ns_[pass.job] = now_ns() - start;
       }
-      Run part = receive_part(*line);
-      begin(pass) = std::move(part.experiments.at(0));
+      begin(pass) = std::move(part->experiments.at(0));
       if (options_->progress) {
         options_->progress(pass.job);
       }
-      if (!part.stopped.empty()) {
+      if (!part->stopped.empty()) {
         return done + 1;
       }
     }
@@ -146,30 +140,24 @@ class JobRunner {
   }
 
   /// In the child: sends the environment, then the experiment after each pass.
-  void work_through(std::span<const Pass> passes, int pipe) {
-    try {
-      if (connections_ > 0) {
-        setenv("CUDA_DEVICE_MAX_CONNECTIONS", std::to_string(connections_).c_str(), 1);
+  void work_through(std::span<const Pass> passes, const Child::Send& send) {
+    use_connections(connections_);
+    select_device(options_->by_rank ? device_of_rank(options_->device) : options_->device);
+    Run part{.environment = describe_environment()};
+    if (options_->take_turns) {
+      wait_for_turn(part.environment.gpu_uuid);
+    }
+    GpuResources gpu(streams_needed());
+    send(part);
+    for (const Pass& pass : passes) {
+      Experiment& experiment = begin(pass);
+      part.stopped = carry_out(pass, gpu, part.environment.device, experiment);
+      // Nothing here needs a traced experiment again, and its records are most of its size.
+      part.experiments = {pass.traces ? std::exchange(experiment, {}) : experiment};
+      send(part);
+      if (!part.stopped.empty()) {
+        return;
       }
-      select_device(options_->by_rank ? device_of_rank(options_->device) : options_->device);
-      Run part{.environment = describe_environment()};
-      if (options_->take_turns) {
-        wait_for_turn(part.environment.gpu_uuid);
-      }
-      GpuResources gpu(streams_needed());
-      send_part(pipe, part);
-      for (const Pass& pass : passes) {
-        Experiment& experiment = begin(pass);
-        part.stopped = carry_out(pass, gpu, part.environment.device, experiment);
-        // Nothing here needs a traced experiment again, and its records are most of its size.
-        part.experiments = {pass.traces ? std::exchange(experiment, {}) : experiment};
-        send_part(pipe, part);
-        if (!part.stopped.empty()) {
-          return;
-        }
-      }
-    } catch (const std::exception& error) {
-      send_error(pipe, error);
     }
   }
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "formats/run/run_json.hpp"
-#include "process/child.hpp"
+#include "process/interruption.hpp"
 #include "report/history/history_report.hpp"
 #include "report/render/terminal.hpp"
 #include "report/run/run_report.hpp"

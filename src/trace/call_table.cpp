@@ -1,51 +1,78 @@
+#include "trace/call_table.hpp"
+
+#include <fnmatch.h>
+
 #include <algorithm>
 #include <array>
-
-#include "tailwave/trace_builder.hpp"
+#include <map>
+#include <mutex>
 
 namespace tailwave {
 namespace {
 
-struct Family {
-  std::string_view prefix;
-  CallKind kind;
-  CallKind if_async = kind;
+using enum CallKind;
+using enum Effect;
+
+struct Rule {
+  const char* pattern;  ///< An extended shell pattern, for what follows "cuda", "cu" or "hip".
+  CallKind kind;        ///< Of the form without "Async".
+  Effect effect;
 };
 
-// By what follows "cuda", "cu" or "hip". The first match wins.
-constexpr auto families = std::to_array<Family>({
-    {"LaunchHostFunc", CallKind::other},
-    {"Launch", CallKind::launch},
-    {"ModuleLaunch", CallKind::launch},
-    {"ExtModuleLaunch", CallKind::launch},
-    {"ExtLaunch", CallKind::launch},
-    {"GraphLaunch", CallKind::graph_launch},
-    {"Memcpy", CallKind::copy_blocking, CallKind::copy_async},
-    {"Memset", CallKind::memset},
-    {"DeviceSynchronize", CallKind::device_sync},
-    {"ThreadSynchronize", CallKind::device_sync},
-    {"CtxSynchronize", CallKind::device_sync},
-    {"StreamSynchronize", CallKind::stream_sync},
-    {"EventSynchronize", CallKind::event_sync},
-    {"StreamQuery", CallKind::poll},
-    {"EventQuery", CallKind::poll},
-    {"EventRecord", CallKind::event_record},
-    {"StreamWaitEvent", CallKind::stream_wait},
-    {"Malloc", CallKind::allocate, CallKind::other},
-    {"MemAlloc", CallKind::allocate, CallKind::other},
-    {"MemHostAlloc", CallKind::allocate},
-    {"HostAlloc", CallKind::allocate},
-    {"HostMalloc", CallKind::allocate},
-    {"HostRegister", CallKind::allocate},
-    {"MemHostRegister", CallKind::allocate},
-    {"HostUnregister", CallKind::release},
-    {"MemHostUnregister", CallKind::release},
-    {"ModuleLoad", CallKind::lazy_load},
-    {"LibraryLoad", CallKind::lazy_load},
-    {"Free", CallKind::release, CallKind::other},
-    {"MemFree", CallKind::release, CallKind::other},
-    {"HostFree", CallKind::release},
+// The first match wins.
+constexpr auto rules = std::to_array<Rule>({
+    {"@(LaunchHostFunc*|StreamAddCallback)", other, calls_host},
+    {"Launch@(Kernel|KernelEx|CooperativeKernel)", launch, launches},
+    {"?(Ext)?(Module)Launch*", launch, unknown},
+    {"GraphLaunch*", graph_launch, launches_graph},
+    {"Memcpy?(DtoD|HtoD|2D|2DUnaligned)?(Async)", copy_blocking, writes},
+    {"Memcpy?toH*", copy_blocking, reads_back},
+    {"Memcpy*", copy_blocking, unknown},
+    {"Memset*", memset, writes},
+    {"Mem@(Prefetch|Advise)*", other, moves_managed},
+    {"@(Device|Thread|Ctx)Synchronize", device_sync, waits},
+    {"StreamSynchronize", stream_sync, waits},
+    {"EventSynchronize", event_sync, waits},
+    {"@(Stream|Event)Query", poll, harmless},
+    {"EventRecord*", event_record, harmless},
+    {"StreamWaitEvent", stream_wait, harmless},
+    {"@(Malloc*|MemAlloc*|?(Mem)Host@(Alloc|Malloc|Register))", allocate, allocates},
+    {"Mem@(Create|Map|SetAccess)", allocate, allocates},
+    {"@(?(Mem)@(FreeHost|HostUnregister)|HostFree|Mem@(Release|PoolTrimTo))", release,
+     releases_other},
+    {"@(?(Mem)Free*|MemUnmap)", release, releases},
+    {"@(Module|Library)Load*", lazy_load, harmless},
+    {"@(Tex|Surf)ObjectCreate", other, creates_texture},
+    {"StreamBeginCapture*", other, begins_graph},
+    {"StreamEndCapture", other, ends_graph},
+    {"@(ModuleUnload|LibraryUnload|CtxDestroy|DevicePrimaryCtxReset)", other, unloads},
+    {"*@(Get|Query|Occupancy|Enumerate)*", other, harmless},
+    {"@(Init|Profiler*|Link*|Logs*|TensorMap*|UserObject*)", other, harmless},
+    {"@(Func|Kernel)@(Set@(Attribute|CacheConfig|SharedMemConfig)|Load|IsLoaded)", other, harmless},
+    {"Device@(TotalMem|CanAccessPeer|ComputeCapability)", other, harmless},
+    {"DevicePrimaryCtx@(Retain|Release|SetFlags)", other, harmless},
+    {"Ctx@(Create|@(Set|Push|Pop)Current|Set@(Limit|CacheConfig))", other, harmless},
+    {"Event@(Create|Destroy|ElapsedTime)", other, harmless},
+    {"Stream@(Create|CreateWithPriority|Destroy|IsCapturing)", other, harmless},
+    {"Mem@(Address@(Reserve|Free)|RetainAllocationHandle|Pool@(Create|Set*))", other, harmless},
+    {"@(@(Tex|Surf)ObjectDestroy|ThreadExchangeStreamCaptureMode)", other, harmless},
 });
+
+CallKind when_queued(CallKind kind) {
+  return kind == copy_blocking ? copy_async : kind == allocate || kind == release ? other : kind;
+}
+
+CallClass look_up(const std::string& name) {
+  for (const std::string_view api : {"cuda", "cu", "hip"}) {
+    const auto* rule = std::ranges::find_if(rules, [&](const Rule& each) {
+      return name.starts_with(api) && fnmatch(each.pattern, &name[api.size()], FNM_EXTMATCH) == 0;
+    });
+    if (rule != rules.end()) {
+      return {name.ends_with("Async") ? when_queued(rule->kind) : rule->kind, rule->effect};
+    }
+  }
+  return {};
+}
 
 }  // namespace
 
@@ -54,20 +81,17 @@ std::string_view call_name(std::string_view function) {
   return function.substr(0, function.find('_'));
 }
 
-CallKind call_kind(std::string_view function) {
-  std::string_view name = call_name(function);
-  for (const std::string_view api : {"cuda", "cu", "hip"}) {
-    if (name.starts_with(api)) {
-      name.remove_prefix(api.size());
-      const auto* family = std::ranges::find_if(
-          families, [&](const Family& each) { return name.starts_with(each.prefix); });
-      if (family != families.end()) {
-        return name.ends_with("Async") ? family->if_async : family->kind;
-      }
-      break;
-    }
-  }
-  return CallKind::other;
+CallClass classify_call(std::string_view function) {
+  // Matching is slow, and every record asks. Never destroyed: CUPTI calls until the process ends.
+  static auto& known = *new std::map<std::string, CallClass, std::less<>>;
+  static std::mutex mutex;
+  const std::string_view name = call_name(function).substr(0, 100);
+  const std::scoped_lock lock(mutex);
+  const auto found = known.find(name);
+  return found != known.end() ? found->second
+                              : known[std::string(name)] = look_up(std::string(name));
 }
+
+CallKind call_kind(std::string_view function) { return classify_call(function).kind; }
 
 }  // namespace tailwave

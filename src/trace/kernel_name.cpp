@@ -3,6 +3,8 @@
 #include <boost/algorithm/string/erase.hpp>
 #include <boost/core/demangle.hpp>
 
+#include "base/text.hpp"
+
 namespace tailwave {
 namespace {
 
@@ -43,20 +45,6 @@ std::string_view first_class(std::string_view arguments) {
 std::string demangled(const std::string& symbol) {
   // The demangler would read an extern "C" kernel called "f" as the type float.
   return symbol.starts_with("_Z") ? boost::core::demangle(symbol.c_str()) : symbol;
-}
-
-std::string abridged(std::string_view text, std::size_t characters) {
-  std::size_t seen = 0;
-  std::size_t cut = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if ((text[i] & 0xc0) != 0x80 && ++seen >= characters) {
-      if (seen > characters) {
-        return std::string(text.substr(0, cut)) + "…";
-      }
-      cut = i;
-    }
-  }
-  return std::string(text);
 }
 
 std::string short_kernel_name(std::string_view name) {

@@ -19,7 +19,4 @@ inline bool is_collective(std::string_view name) {
 /// A kernel's symbol as its source spells it.
 std::string demangled(const std::string& symbol);
 
-/// UTF-8 text cut to `characters`, the last of them an ellipsis.
-std::string abridged(std::string_view text, std::size_t characters);
-
 }  // namespace tailwave

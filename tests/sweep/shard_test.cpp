@@ -158,11 +158,11 @@ TEST_F(Shards, ResumeKeepsAllButATornLine) {
 
 TEST_F(Shards, AMeasuringProcessDoesNotKeepTheFolderLocked) {
   auto folder = std::make_unique<OutputFolder>(OutputOptions{.folder = scratch / "out"});
-  Child child([](int pipe) {
-    dprintf(pipe, "started\n");
+  Child child([](const Child::Send& send) {
+    send({});
     pause();
   });
-  ASSERT_EQ(child.read_line(), "started");
+  ASSERT_TRUE(child.next());
   write_file(scratch / "out/kept", "");
   folder.reset();
   EXPECT_NO_THROW(OutputFolder({.folder = scratch / "out", .force = true}));

@@ -31,18 +31,5 @@ TEST(TraceBuilder, CountsAndLeavesOutImpossibleTimes) {
   EXPECT_EQ(trace.impossible_times, 2);
 }
 
-TEST(CallKind, CoversTheVariantsOfBothApis) {
-  EXPECT_EQ(call_kind("cudaLaunchKernelExC_ptsz_v11060"), CallKind::launch);
-  EXPECT_EQ(call_kind("__cudaLaunchKernel_v13000"), CallKind::launch);
-  EXPECT_EQ(call_kind("cuLaunchCooperativeKernel"), CallKind::launch);
-  EXPECT_EQ(call_kind("cuCtxSynchronize_v2"), CallKind::device_sync);
-  EXPECT_EQ(call_kind("cuMemcpyHtoDAsync_v2_ptsz"), CallKind::copy_async);
-  EXPECT_EQ(call_kind("cudaMemcpy_ptds_v7000"), CallKind::copy_blocking);
-  EXPECT_EQ(call_kind("cudaFree_v3020"), CallKind::release);
-  EXPECT_EQ(call_kind("cudaFreeAsync_v11020"), CallKind::other);
-  EXPECT_EQ(call_kind("cudaLaunchHostFunc_v10000"), CallKind::other);
-  EXPECT_EQ(call_kind("___"), CallKind::other);
-}
-
 }  // namespace
 }  // namespace tailwave

@@ -17,10 +17,14 @@ Interval iteration_time(const Experiment& experiment, const Row& row) {
   return {all.value / iterations, all.low / iterations, all.high / iterations};
 }
 
+std::string why_no_records(const Row& row) {
+  return row.untraced ? "it was not traced" : row.no_records;
+}
+
 void add_gain(RowFigures& figures, const Experiment& experiment, const Row& serial, const Row& row,
               const Device& device) {
   if (!serial.records) {
-    figures.note = "the serial run has no records: " + serial.no_records;
+    figures.note = "the serial run has no records: " + why_no_records(serial);
     return;
   }
   figures.waves = dominant_waves(*serial.records, device);
@@ -72,7 +76,7 @@ RowFigures row_figures(const Experiment& experiment, const Row& row, const Devic
         model_idle_share(*row.blocks, experiment.plan.tasks, row.schedule.streams);
   }
   if (!row.records) {
-    figures.note = row.no_records.empty() ? "" : "no records: " + row.no_records;
+    figures.note = why_no_records(row).empty() ? "" : "no records: " + why_no_records(row);
     return figures;
   }
   figures.overlap = measure_overlap(row.records->ops);

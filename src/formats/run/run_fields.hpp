@@ -147,7 +147,14 @@ void fields(Is<Row> auto& v, auto&& field) {
   field("graph_build_ns", v.graph_build_ns);
   field("traced_ns", v.traced_ns);
   field("traced_iterations", v.traced_iterations);
-  field("no_records", v.no_records);
+  // The format has no key for `untraced`, and spells it as a reason.
+  constexpr const char* untraced = "it was not traced";
+  std::string no_records = v.untraced ? untraced : v.no_records;
+  field("no_records", no_records);
+  if constexpr (requires { v.no_records.clear(); }) {
+    v.untraced = no_records == untraced;
+    v.no_records = v.untraced ? "" : no_records;
+  }
   field("samples_ns", v.samples);
 }
 

@@ -3,8 +3,6 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#include <array>
-
 #include "base/clock.hpp"
 #include "base/environment_variables.hpp"
 #include "base/text.hpp"
@@ -19,21 +17,6 @@ namespace {
 
 constexpr std::size_t traced_groups = 4;
 constexpr std::size_t timed_groups = 31;
-
-Effect cached_effect(CUpti_CallbackId id, const char* function) {
-  static std::array<std::atomic<int>, 4096> known{};
-  std::atomic<int>& slot = known.at(id % known.size());
-  if (slot == 0) {
-    slot = 1 + static_cast<int>(effect_of(function));
-  }
-  return static_cast<Effect>(slot - 1);
-}
-
-bool blocks_host(Effect effect, std::string_view function) {
-  const std::string_view name = call_name(function);
-  return !name.ends_with("Async") && (effect == Effect::waits || effect == Effect::allocates ||
-                                      effect == Effect::releases || name.starts_with("cuMemcpy"));
-}
 
 }  // namespace
 
@@ -111,14 +94,14 @@ void CaptureSession::watch() {
                           : Detail::off);
   recorder.watch_driver(
       // NOLINTNEXTLINE(bugprone-exception-escape): hook() catches what its work throws.
-      [](CUpti_CallbackId id, const CUpti_CallbackData& call) noexcept {
+      [](CUpti_CallbackId /*id*/, const CUpti_CallbackData& call) noexcept {
         of_process().hook(
-            [&] { return of_process().on_call(cached_effect(id, call.functionName), call); });
+            [&] { return of_process().on_call(classify_call(call.functionName).effect, call); });
       },
       [&](std::string_view function) {
-        const Effect effect = effect_of(function);
+        const Effect effect = classify_call(function).effect;
         return effect != Effect::harmless &&
-               (phase_ == Phase::capturing || overdue_ || blocks_host(effect, function) ||
+               (phase_ == Phase::capturing || overdue_ || classify_call(function).blocks_host() ||
                 effect >= Effect::creates_texture ||
                 (effect == Effect::launches && kernel_pattern_));
       });
@@ -161,7 +144,7 @@ CaptureSession::Next CaptureSession::on_call(Effect effect, const CUpti_Callback
   if (following() && (effect == Effect::unloads || overdue_)) {
     return Next::stop;
   }
-  follow_waits(effect, call);
+  follow_waits(call);
   if (!entering && effect == Effect::creates_texture) {
     textures_.insert(
         *static_cast<const cuTexObjectCreate_params*>(call.functionParams)->pTexObject);
@@ -180,8 +163,8 @@ CaptureSession::Next CaptureSession::on_call(Effect effect, const CUpti_Callback
                                                                            : Next::go_on;
 }
 
-void CaptureSession::follow_waits(Effect effect, const CUpti_CallbackData& call) {
-  if (gettid() == instance_thread_ && blocks_host(effect, call.functionName)) {
+void CaptureSession::follow_waits(const CUpti_CallbackData& call) {
+  if (gettid() == instance_thread_ && classify_call(call.functionName).blocks_host()) {
     const Ns now = host_now();
     paused_ns_ += call.callbackSite == CUPTI_API_EXIT && wait_start_ != 0 ? now - wait_start_ : 0;
     wait_start_ = call.callbackSite == CUPTI_API_ENTER ? now : 0;

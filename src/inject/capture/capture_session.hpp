@@ -49,7 +49,7 @@ class CaptureSession final : public RangeListener {
   /// Every way in from the program: takes the lock, and stops the clock of the program's own time.
   void hook(const std::function<Next()>& work) noexcept;
   Next on_call(Effect effect, const CUpti_CallbackData& call);
-  void follow_waits(Effect effect, const CUpti_CallbackData& call);
+  void follow_waits(const CUpti_CallbackData& call);
   void capture_call(Effect effect, const CUpti_CallbackData& call);
   bool matches_kernel(const CUpti_CallbackData& call);
   void open_instance(std::string_view name, std::uint64_t token);

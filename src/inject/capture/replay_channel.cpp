@@ -11,7 +11,6 @@
 #include "base/text.hpp"
 #include "formats/run/run_json.hpp"
 #include "process/protocol.hpp"
-#include "trace/kernel_name.hpp"
 
 namespace tailwave {
 
@@ -58,8 +57,6 @@ void ReplayChannel::send(const Run& run) const { send_part(pipe_, run); }
 
 void ReplayChannel::send(const std::exception& error) const { send_error(pipe_, error); }
 
-void ReplayChannel::send_done() const {
-  dprintf(pipe_, "%s\n", std::string(ReplaySettings::done_line).c_str());
-}
+void ReplayChannel::send_done() const { send_end(pipe_); }
 
 }  // namespace tailwave

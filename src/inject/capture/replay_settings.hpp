@@ -30,14 +30,12 @@ struct ReplaySettings {
   std::string plan_file() const { return folder + "/plan.json"; }
   /// Made by the one process that captures.
   std::string claim_file() const { return folder + "/claim"; }
-  /// A named pipe for that process's progress, which ends with `done_line`.
+  /// A named pipe for that process's progress.
   std::string results_pipe() const { return folder + "/results"; }
   /// The names of the ranges or kernels that occurred, one a line.
   std::string seen_file() const { return folder + "/seen"; }
   /// One 64-bit number: the most instances that occurred in any process.
   std::string tally_file() const { return folder + "/tally"; }
-
-  static constexpr std::string_view done_line = "done";
 };
 
 }  // namespace tailwave

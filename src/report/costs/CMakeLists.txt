@@ -9,5 +9,4 @@ tailwave_library(tailwave_report_costs
   question.cpp
   scheduling.cpp
   streams.cpp)
-target_link_libraries(tailwave_report_costs PUBLIC
-  tailwave_report_common tailwave_report_run tailwave_run_json)
+target_link_libraries(tailwave_report_costs PUBLIC tailwave_report_common tailwave_run_json)

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "report/costs/question.hpp"
-#include "report/run/verdict_text.hpp"
 
 namespace tailwave {
 namespace {

@@ -6,9 +6,9 @@
 #include <cmath>
 #include <map>
 
+#include "base/text.hpp"
 #include "report/compare/key_fields.hpp"
 #include "report/run/verdict_text.hpp"
-#include "trace/kernel_name.hpp"
 
 namespace tailwave {
 namespace {

@@ -191,11 +191,6 @@ std::string streams_text(const Schedule& schedule) {
       schedule.plain() ? "" : fmt::format(" of {} priority", name_of(schedule.priority)));
 }
 
-std::string interval_text(const Interval& speedup) {
-  return fmt::format("{} ({:.2f}–{:.2f})", format_speedup(speedup.value), speedup.low,
-                     speedup.high);
-}
-
 std::string verdict_text(const Evaluation& evaluation, double min_gain) {
   const Verdict& verdict = evaluation.verdict;
   const bool disturbed = verdict.doubt != Doubt::none && verdict.doubt != Doubt::no_live &&

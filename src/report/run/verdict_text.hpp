@@ -15,7 +15,4 @@ std::string experiment_title(const Experiment& experiment, const Run& run);
 /// "serial", "4 streams", "4 streams, breadth first".
 std::string streams_text(const Schedule& schedule);
 
-/// "1.23x (1.22–1.24)"
-std::string interval_text(const Interval& speedup);
-
 }  // namespace tailwave
