@@ -4,7 +4,6 @@
 #include <numeric>
 #include <utility>
 
-#include "base/parameter_text.hpp"
 #include "base/statistics.hpp"
 
 namespace tailwave {
@@ -15,15 +14,14 @@ constexpr double to_us = 1e-3;
 
 }  // namespace
 
-Cost& Bench::begin(std::string_view measure, std::string_view params, std::string_view unit) {
-  return rows_.emplace_back(Cost{.probe = probe_,
-                                 .measure = std::string(measure),
-                                 .params = parse_params(fmt::format("{};{}", params, settings_)),
-                                 .unit = std::string(unit)});
+Cost& Bench::begin(Measure measure, const Params& params) {
+  Cost& row = rows_.emplace_back(Cost{probe_, measure.name(), {params}, std::string(measure.unit)});
+  std::ranges::copy(settings_, std::back_inserter(row.params.values));
+  return row;
 }
 
-void Bench::add(std::string_view measure, std::string_view params, Measurement measurement) {
-  entries_.push_back({std::string(measure), std::string(params)});
+void Bench::add(Measure measure, const Params& params, Measurement measurement) {
+  entries_.push_back({measure, params});
   // A short sample is shaped by whatever ran before it. This makes that its own measurement.
   measurements_.emplace_back([once = std::move(measurement)] {
     std::optional<Ns> first;
@@ -48,8 +46,8 @@ void Bench::sample_distributions(double patience) {
   take({.precision = -1, .max_seconds = sampling_.max_seconds * patience}, &Bench::spread);
 }
 
-void Bench::add_median(std::string_view measure, std::string_view params, std::vector<Ns> samples) {
-  Cost& row = begin(measure, params, "us");
+void Bench::add_median(Measure measure, const Params& params, std::vector<Ns> samples) {
+  Cost& row = begin(measure, params);
   if (samples.empty()) {
     row.reason = "the gate timed out before the work was queued";
     return;
@@ -63,26 +61,20 @@ void Bench::add_median(std::string_view measure, std::string_view params, std::v
   row.samples = std::move(samples);
 }
 
-void Bench::spread(std::string_view measure, std::string_view params, std::vector<Ns> samples) {
+void Bench::spread(Measure measure, const Params& params, std::vector<Ns> samples) {
   add_median(measure, params, samples);
   if (samples.empty()) {
     return;
   }
-  const auto note_time = [&](std::string_view suffix, double ns) {
-    note(fmt::format("{}_{}", measure, suffix), params, ns * to_us, "us");
-  };
   std::ranges::sort(samples);
-  note_time("mean",
-            std::reduce(samples.begin(), samples.end(), 0.0) / static_cast<double>(samples.size()));
+  note(measure.mean(), params,
+       std::reduce(samples.begin(), samples.end(), 0.0) / static_cast<double>(samples.size()) *
+           to_us);
   if (samples.size() >= 100) {
-    note_time("p99", static_cast<double>(samples[((samples.size() * 99) - 1) / 100]));
+    note(measure.p99(), params,
+         static_cast<double>(samples[((samples.size() * 99) - 1) / 100]) * to_us);
   }
-  note_time("max", static_cast<double>(samples.back()));
-}
-
-void Bench::note(std::string_view measure, std::string_view params, double value,
-                 std::string_view unit) {
-  begin(measure, params, unit).value = value;
+  note(measure.max(), params, static_cast<double>(samples.back()) * to_us);
 }
 
 }  // namespace tailwave

@@ -7,20 +7,21 @@
 #include <vector>
 
 #include "base/clock.hpp"
+#include "base/cost_names.hpp"
 #include "runner/sampler.hpp"
 #include "tailwave/cost.hpp"
 
 namespace tailwave {
 
-/// Collects one probe's rows. Parameters are written `alive=10;timing=on`.
+/// Collects one probe's rows.
 class Bench {
  public:
   /// `settings` are added to the parameters of every row.
-  Bench(std::string probe, std::string settings, const Sampling& sampling)
+  Bench(std::string probe, Params settings, const Sampling& sampling)
       : probe_(std::move(probe)), settings_(std::move(settings)), sampling_(sampling) {}
 
   /// Enters a time for the next sample().
-  void add(std::string_view measure, std::string_view params, Measurement measurement);
+  void add(Measure measure, const Params& params, Measurement measurement);
 
   /// Samples what was added, interleaved. Slow measurements get `patience` times the usual time.
   void sample(double patience = 1);
@@ -29,28 +30,30 @@ class Bench {
   void sample_distributions(double patience);
 
   /// A time that the probe sampled itself, with `_p99`, `_max` and `_mean` rows.
-  void spread(std::string_view measure, std::string_view params, std::vector<Ns> samples);
+  void spread(Measure measure, const Params& params, std::vector<Ns> samples);
 
   /// A figure with no interval.
-  void note(std::string_view measure, std::string_view params, double value, std::string_view unit);
+  void note(Measure measure, const Params& params, double value) {
+    begin(measure, params).value = value;
+  }
 
   /// Says why the probe stopped here.
-  void stop(std::string_view reason) { begin("", "", "").reason = reason; }
+  void stop(std::string_view reason) { begin({.unit = ""}, {}).reason = reason; }
 
   const std::vector<Cost>& rows() const { return rows_; }
 
  private:
   struct Entry {
-    std::string measure;
-    std::string params;
+    Measure measure;
+    Params params;
   };
 
-  Cost& begin(std::string_view measure, std::string_view params, std::string_view unit);
-  void add_median(std::string_view measure, std::string_view params, std::vector<Ns> samples);
+  Cost& begin(Measure measure, const Params& params);
+  void add_median(Measure measure, const Params& params, std::vector<Ns> samples);
   void take(const Sampling& sampling, decltype(&Bench::spread) keep);
 
   std::string probe_;
-  std::string settings_;
+  Params settings_;
   Sampling sampling_;
   std::vector<Entry> entries_;
   std::vector<Measurement> measurements_;

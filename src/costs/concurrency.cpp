@@ -31,14 +31,14 @@ void count_resident(Bench& bench, const Streams& streams, StampedKernels& kernel
         kernels.launch(streams.at(i), (500 + (25 * count)) * microsecond);
       }
     });
-    bench.note("resident", fmt::format("streams={}", count), peak, "count");
+    bench.note(measure::resident, {param::streams(count)}, peak);
   }
 }
 
 /// A chain that waits at the head of a hardware queue holds up the streams behind it.
 void time_chains(Bench& bench, Streams& streams, Gate& gate) {
   for (const int count : {1, 2, 4, 8, 9, 16, 32, 33, 64}) {
-    bench.add("chains", fmt::format("streams={}", count), [&, count] {
+    bench.add(measure::chains, {param::streams(count)}, [&, count] {
       return gate.time(streams.origin(), gate_timeout_ns, [&] {
         streams.fork(count);
         for (int kernel = 0; kernel < 4 * count; ++kernel) {
@@ -62,15 +62,15 @@ void time_short_kernels(Bench& bench, Streams& streams, Gate& gate) {
         }
         streams.join(count);
       };
-      const std::string params =
-          fmt::format("us={:g};streams={}", static_cast<double>(length_ns) / microsecond, count);
-      bench.add("short_live", params, [&streams, enqueue] {
+      const Params params = {param::us(static_cast<double>(length_ns) / microsecond),
+                             param::streams(count)};
+      bench.add(measure::short_live, params, [&streams, enqueue] {
         return wall_ns([&] {
           enqueue();
           streams.synchronize();
         });
       });
-      bench.add("short_gated", params,
+      bench.add(measure::short_gated, params,
                 [&, enqueue] { return gate.time(streams.origin(), gate_timeout_ns, enqueue); });
     }
   }
@@ -95,10 +95,10 @@ void count_beside_default(Bench& bench, StampedKernels& kernels) {
           kernels.launch(stream, 1000 * microsecond);
         }
       });
-      bench.note("beside_default",
-                 fmt::format("default={};others={}", legacy ? "legacy" : "per-thread",
-                             blocking ? "blocking" : "non-blocking"),
-                 peak, "count");
+      bench.note(measure::beside_default,
+                 {param::default_stream(legacy ? "legacy" : "per-thread"),
+                  param::others(blocking ? "blocking" : "non-blocking")},
+                 peak);
     }
   }
 }

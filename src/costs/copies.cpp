@@ -23,9 +23,9 @@ void time_pieces(Bench& bench, const Streams& streams, std::size_t bytes) {
       });
     };
     for (const int pieces : {1, 2, 10, most_pieces}) {
-      const std::string params = fmt::format("pieces={};bytes={};memory={}", pieces, bytes, memory);
-      bench.add("uploads_in_turn", params, [=] { return time(pieces, 1); });
-      bench.add("uploads_at_once", params, [=] { return time(pieces, pieces); });
+      const Params params = {param::pieces(pieces), param::bytes(bytes), param::memory(memory)};
+      bench.add(measure::uploads_in_turn, params, [=] { return time(pieces, 1); });
+      bench.add(measure::uploads_at_once, params, [=] { return time(pieces, pieces); });
     }
     bench.sample(2);
   }
@@ -35,7 +35,7 @@ void time_pairs(Bench& bench, const Streams& streams) {
   const Transfers transfers(32'000'000, 2);
   const Ns kernel_ns = transfers.upload_ns(streams.origin());
   for (const bool at_once : {false, true}) {
-    const char* const measure = at_once ? "pair_at_once" : "pair_in_turn";
+    const Measure measure = at_once ? measure::pair_at_once : measure::pair_in_turn;
     cudaStream_t second = streams.at(at_once ? 1 : 0);
     const auto beside_upload = [&](auto other) {
       return [&, other] {
@@ -45,9 +45,10 @@ void time_pairs(Bench& bench, const Streams& streams) {
         });
       };
     };
-    bench.add(measure, "with=download",
+    bench.add(measure, {param::with("download")},
               beside_upload([&, second] { transfers.download(1, second); }));
-    bench.add(measure, "with=kernel", beside_upload([=] { launch_filling(second, kernel_ns); }));
+    bench.add(measure, {param::with("kernel")},
+              beside_upload([=] { launch_filling(second, kernel_ns); }));
   }
   bench.sample();
 }
@@ -60,7 +61,7 @@ void time_batches(Bench& bench, const Streams& streams) {
   const Transfers transfers(batch_bytes, most_in_flight);
   const Ns kernel_ns = transfers.upload_ns(streams.origin());
   for (const int in_flight : {1, 2, 3, 4, 6, 8, most_in_flight}) {
-    bench.add("images", fmt::format("in_flight={}", in_flight), [&, in_flight] {
+    bench.add(measure::images, {param::in_flight(in_flight)}, [&, in_flight] {
       return time_to_idle([&] {
         for (int batch = 0; batch < batches; ++batch) {
           const int slot = batch % in_flight;
@@ -77,7 +78,7 @@ void time_batches(Bench& bench, const Streams& streams) {
 }  // namespace
 
 void probe_copies(Bench& bench) {
-  bench.note("copy_engines", "", device_attribute(cudaDevAttrAsyncEngineCount), "count");
+  bench.note(measure::copy_engines, {}, device_attribute(cudaDevAttrAsyncEngineCount));
   const Streams streams(most_pieces);
   time_pieces(bench, streams, 4000);
   time_pairs(bench, streams);

@@ -27,20 +27,22 @@ Measurement lifetime(Timed timed) {
 }
 
 void time_calls(Bench& bench, int alive, cudaStream_t stream) {
-  const std::string params = fmt::format("alive={}", alive);
+  const Params params = {param::alive(alive)};
   const OwnedEvent plain = make_event();
   const OwnedEvent timing = make_event(cudaEventDefault);
   const OwnedEvent blocking = make_event(cudaEventDisableTiming | cudaEventBlockingSync);
-  bench.add("create", params, lifetime([](Ns create, Ns) { return create; }));
-  bench.add("destroy", params, lifetime([](Ns, Ns destroy) { return destroy; }));
+  bench.add(measure::create, params, lifetime([](Ns create, Ns) { return create; }));
+  bench.add(measure::destroy, params, lifetime([](Ns, Ns destroy) { return destroy; }));
   for (const auto& [name, event] : {std::pair("on", timing.get()), std::pair("off", plain.get())}) {
-    bench.add("record", fmt::format("{};timing={}", params, name), [stream, recorded = event] {
-      const Ns time = ns_per_call(batch, [&](int) { check(cudaEventRecord(recorded, stream)); });
-      wait_for(stream);
-      return time;
-    });
+    bench.add(measure::record, {param::alive(alive), param::timing(name)},
+              [stream, recorded = event] {
+                const Ns time =
+                    ns_per_call(batch, [&](int) { check(cudaEventRecord(recorded, stream)); });
+                wait_for(stream);
+                return time;
+              });
   }
-  bench.add("query", params, [&] {
+  bench.add(measure::query, params, [&] {
     check(cudaEventRecord(plain.get(), stream));
     wait_for(stream);
     return ns_per_call(batch, [&](int) { check(cudaEventQuery(plain.get())); });
@@ -48,15 +50,16 @@ void time_calls(Bench& bench, int alive, cudaStream_t stream) {
   for (const auto& [name, event] :
        {std::pair("spinning", plain.get()), std::pair("blocking", blocking.get())}) {
     // The kernel is long enough for a blocking wait to fall asleep. Its own length is taken off.
-    bench.add("synchronize", fmt::format("{};wait={}", params, name), [stream, awaited = event] {
-      constexpr Ns length_ns = 200 * microsecond;
-      return wall_ns([&] {
-               launch_small(stream, length_ns);
-               check(cudaEventRecord(awaited, stream));
-               check(cudaEventSynchronize(awaited));
-             }) -
-             length_ns;
-    });
+    bench.add(measure::synchronize, {param::alive(alive), param::wait(name)},
+              [stream, awaited = event] {
+                constexpr Ns length_ns = 200 * microsecond;
+                return wall_ns([&] {
+                         launch_small(stream, length_ns);
+                         check(cudaEventRecord(awaited, stream));
+                         check(cudaEventSynchronize(awaited));
+                       }) -
+                       length_ns;
+              });
   }
   bench.sample();
 }
@@ -88,26 +91,26 @@ struct Chain {
 
 void time_dependencies(Bench& bench, Gate& gate) {
   Chain chain;
-  for (const auto& [name, how] :
-       {std::pair("via=stream", Via::stream), std::pair("via=event", Via::event),
-        std::pair("via=host", Via::host)}) {
+  for (const auto& [name, how] : {std::pair("stream", Via::stream), std::pair("event", Via::event),
+                                  std::pair("host", Via::host)}) {
     const auto enqueue = [&chain, via = how] { chain.enqueue(via); };
-    bench.add("dependency_host", name, [&chain, enqueue] {
+    bench.add(measure::dependency_host, {param::via(name)}, [&chain, enqueue] {
       const Ns time = wall_ns(enqueue);
       chain.kernels.collect();
       return time / (links + 1);
     });
-    bench.add("dependency_gpu", name, [&, enqueue, via = how]() -> std::optional<Ns> {
-      bool queued = true;
-      if (via == Via::host) {
-        enqueue();
-      } else {
-        queued = gate.time(chain.streams.origin(), gate_timeout_ns, enqueue).has_value();
-      }
-      const std::vector<Op> kernels = chain.kernels.collect();
-      return queued ? std::optional((kernels.back().start - kernels.front().end) / links)
-                    : std::nullopt;
-    });
+    bench.add(measure::dependency_gpu, {param::via(name)},
+              [&, enqueue, via = how]() -> std::optional<Ns> {
+                bool queued = true;
+                if (via == Via::host) {
+                  enqueue();
+                } else {
+                  queued = gate.time(chain.streams.origin(), gate_timeout_ns, enqueue).has_value();
+                }
+                const std::vector<Op> kernels = chain.kernels.collect();
+                return queued ? std::optional((kernels.back().start - kernels.front().end) / links)
+                              : std::nullopt;
+              });
   }
   bench.sample();
 }
@@ -115,7 +118,7 @@ void time_dependencies(Bench& bench, Gate& gate) {
 void time_fork_and_join(Bench& bench, Gate& gate) {
   Streams streams(most_forked);
   for (int count = 2; count <= most_forked; count *= 2) {
-    const std::string params = fmt::format("streams={}", count);
+    const Params params = {param::streams(count)};
     // Returns the host's time for the fork and the join alone.
     const auto enqueue = [&streams, count] {
       const Ns fork = wall_ns([&] { streams.fork(count); });
@@ -124,15 +127,15 @@ void time_fork_and_join(Bench& bench, Gate& gate) {
       }
       return fork + wall_ns([&] { streams.join(count); });
     };
-    bench.add("fork_join_host", params, [&streams, enqueue] {
+    bench.add(measure::fork_join_host, params, [&streams, enqueue] {
       const Ns time = enqueue();
       streams.synchronize();
       return time;
     });
-    bench.add("fork_join_gpu", params,
+    bench.add(measure::fork_join_gpu, params,
               [&, enqueue] { return gate.time(streams.origin(), gate_timeout_ns, enqueue); });
   }
-  bench.add("fork_join_gpu", "streams=1", [&] {
+  bench.add(measure::fork_join_gpu, {param::streams(1)}, [&] {
     return gate.time(streams.origin(), gate_timeout_ns, [&] { launch_empty(streams.origin()); });
   });
   bench.sample(2);
@@ -142,7 +145,7 @@ void time_fork_and_join(Bench& bench, Gate& gate) {
 void time_fresh(Bench& bench) {
   constexpr int count = 4 * batch;
   std::deque<OwnedEvent> kept;
-  bench.add("create_fresh", "",
+  bench.add(measure::create_fresh, {},
             [&] { return ns_per_call(count, [&](int) { kept.push_back(make_event()); }); });
   bench.sample(0.1);
 }

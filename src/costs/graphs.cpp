@@ -48,42 +48,42 @@ struct Work {
   }
 };
 
-void time_stages(Bench& bench, const Work& work, const std::string& params) {
+void time_stages(Bench& bench, const Work& work, const Params& params) {
   const OwnedGraph graph = work.capture();
   const OwnedGraphExec launched = instantiate(graph);
   const OwnedGraphExec updated = instantiate(graph);
   work.time_launch(launched);
   work.time_launch(updated);
-  bench.add("capture", params, [&] {
+  bench.add(measure::capture, params, [&] {
     OwnedGraph captured;
     return wall_ns([&] { captured = work.capture(); });
   });
-  bench.add("instantiate", params, [&] {
+  bench.add(measure::instantiate, params, [&] {
     OwnedGraphExec fresh;
     return wall_ns([&] { fresh = instantiate(graph); });
   });
   Work changed = work;
-  bench.add("update", params, [&] {
+  bench.add(measure::update, params, [&] {
     changed.length_ns = 1 - changed.length_ns;
     const OwnedGraph newer = changed.capture();
     cudaGraphExecUpdateResultInfo result{};
     return wall_ns([&] { check(cudaGraphExecUpdate(updated.get(), newer.get(), &result)); });
   });
-  bench.add("first_launch", params, [&] { return work.time_launch(instantiate(graph)); });
-  bench.add("launch", params, [&] { return work.time_launch(launched); });
-  bench.add("launch_call", params, [&] {
+  bench.add(measure::first_launch, params, [&] { return work.time_launch(instantiate(graph)); });
+  bench.add(measure::launch, params, [&] { return work.time_launch(launched); });
+  bench.add(measure::launch_call, params, [&] {
     const Ns time = wall_ns([&] { work.launch(launched); });
     work.streams->synchronize();
     return time;
   });
-  bench.add("direct", params, [&] { return work.time_direct(); });
+  bench.add(measure::direct, params, [&] { return work.time_direct(); });
   bench.sample(work.nodes < 1000 ? 1 : 2);
 }
 
 /// Kernels that last a multiple of what a launch call takes on this host.
 void time_gain(Bench& bench, Streams& streams) {
   constexpr int nodes = 20;
-  bench.add("kernel_call", "", [&] {
+  bench.add(measure::kernel_call, {}, [&] {
     const Ns time = ns_per_call(nodes, [&](int) { launch_small(streams.origin(), 0); });
     streams.synchronize();
     return time;
@@ -95,9 +95,9 @@ void time_gain(Bench& bench, Streams& streams) {
         .streams = &streams, .nodes = nodes, .length_ns = std::llround(multiple * call_ns)};
     const OwnedGraphExec graph = instantiate(work.capture());
     work.time_launch(graph);
-    const std::string params = fmt::format("multiple={:g}", multiple);
-    bench.add("long_direct", params, [&] { return work.time_direct(); });
-    bench.add("long_launch", params, [&] { return work.time_launch(graph); });
+    const Params params = {param::multiple(multiple)};
+    bench.add(measure::long_direct, params, [&] { return work.time_direct(); });
+    bench.add(measure::long_launch, params, [&] { return work.time_launch(graph); });
     bench.sample();
   }
 }
@@ -107,9 +107,10 @@ void time_gain(Bench& bench, Streams& streams) {
 void probe_graphs(Bench& bench) {
   Streams streams(fan_branches);
   for (const int nodes : {1, 10, 100, 1000}) {
-    time_stages(bench, {&streams, nodes}, fmt::format("nodes={};shape=chain", nodes));
+    time_stages(bench, {&streams, nodes}, {param::nodes(nodes), param::shape("chain")});
     if (nodes > fan_branches) {
-      time_stages(bench, {&streams, nodes, fan_branches}, fmt::format("nodes={};shape=fan", nodes));
+      time_stages(bench, {&streams, nodes, fan_branches},
+                  {param::nodes(nodes), param::shape("fan")});
     }
   }
   time_gain(bench, streams);

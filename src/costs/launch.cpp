@@ -12,17 +12,17 @@ namespace {
 constexpr int burst = 32;
 
 void add_host_times(Bench& bench, cudaStream_t stream, volatile int* started) {
-  bench.add("call", "", [=] {
+  bench.add(measure::call, {}, [=] {
     const Ns time = wall_ns([&] { launch_empty(stream); });
     wait_for(stream);
     return time;
   });
-  bench.add("call_in_burst", "", [=] {
+  bench.add(measure::call_in_burst, {}, [=] {
     const Ns time = ns_per_call(burst, [&](int) { launch_empty(stream); });
     wait_for(stream);
     return time;
   });
-  bench.add("call_to_start", "", [=] {
+  bench.add(measure::call_to_start, {}, [=] {
     *started = 0;
     const Ns start = now_ns();
     launch_signal(stream, started);
@@ -34,7 +34,7 @@ void add_host_times(Bench& bench, cudaStream_t stream, volatile int* started) {
     wait_for(stream);
     return time;
   });
-  bench.add("call_and_synchronize", "", [=] {
+  bench.add(measure::call_and_synchronize, {}, [=] {
     return wall_ns([&] {
       launch_empty(stream);
       wait_for(stream);
@@ -72,14 +72,14 @@ void probe_launch(Bench& bench) {
   Gate gate;
 
   add_host_times(bench, stream, started.data());
-  bench.add("between_events", "", [&] {
+  bench.add(measure::between_events, {}, [&] {
     check(cudaEventRecord(before.get(), stream));
     launch_empty(stream);
     check(cudaEventRecord(after.get(), stream));
     wait_for(stream);
     return elapsed_ns(before, after);
   });
-  bench.add("gap", "", [&]() -> std::optional<Ns> {
+  bench.add(measure::gap, {}, [&]() -> std::optional<Ns> {
     const auto queued = gate.time(stream, gate_timeout_ns, [&] {
       for (int i = 0; i < 3; ++i) {
         kernels.launch(stream, microsecond);
@@ -93,7 +93,7 @@ void probe_launch(Bench& bench) {
   std::array<Depth, 3> depths;
   std::ranges::generate(depths, [&] { return fill_queue(gate, stream); });
   std::ranges::sort(depths, {}, &Depth::launches);
-  bench.note(depths[1].blocked ? "limit" : "most_tried", "", depths[1].launches, "count");
+  bench.note(depths[1].blocked ? measure::limit : measure::most_tried, {}, depths[1].launches);
 }
 
 }  // namespace tailwave

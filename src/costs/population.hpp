@@ -35,7 +35,7 @@ class Population {
 
   /// Notes how many there came to be, and whether that was a hard limit. Then destroys them.
   void finish(Bench& bench) {
-    bench.note(refused_ ? "limit" : "most_tried", "", size(), "count");
+    bench.note(refused_ ? measure::limit : measure::most_tried, {}, size());
     alive_.clear();
   }
 

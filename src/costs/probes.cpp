@@ -22,7 +22,7 @@ std::span<const ProbePart> probe_parts() {
 
 Bench bench_for(const ProbePart& part, const Sampling& sampling) {
   return {std::string(part.probe),
-          part.connections > 0 ? fmt::format("connections={}", part.connections) : "", sampling};
+          part.connections > 0 ? Params{param::connections(part.connections)} : Params(), sampling};
 }
 
 std::vector<Cost> run_probe(const ProbePart& part, const Sampling& sampling) {
@@ -32,8 +32,8 @@ std::vector<Cost> run_probe(const ProbePart& part, const Sampling& sampling) {
     DisturbanceProbe disturbance;
     const double foreign_before = disturbance.foreign_share(nullptr);
     part.measure(bench);
-    bench.note("foreign_share", "", std::min(foreign_before, disturbance.foreign_share(nullptr)),
-               "share");
+    bench.note(measure::foreign_share, {},
+               std::min(foreign_before, disturbance.foreign_share(nullptr)));
   } catch (const std::exception& error) {
     const bool lacks_memory = dynamic_cast<const DoesNotFit*>(&error) != nullptr;
     bench.stop(fmt::format("{}{}", lacks_memory ? "the probe " : probe_failed, error.what()));

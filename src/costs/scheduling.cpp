@@ -48,9 +48,9 @@ void time_newcomers(Bench& bench, const Streams& streams, const Transfers& large
   for (const Job& ahead : backlogs) {
     for (const Job& newcomer : newcomers) {
       for (const bool high : {false, true}) {
-        bench.add("wait",
-                  fmt::format("work={};behind={};priority={}", newcomer.first, ahead.first,
-                              high ? "high" : "normal"),
+        bench.add(measure::wait,
+                  {param::work(newcomer.first), param::behind(ahead.first),
+                   param::priority(high ? "high" : "normal")},
                   [&, high] {
                     return time_wait(ahead, newcomer, high ? urgent.origin() : streams.at(1));
                   });
@@ -74,7 +74,7 @@ void time_orders(Bench& bench, const Streams& streams, const Transfers& transfer
   for (const std::string_view order : {"serial", "depth", "breadth"}) {
     const bool serial = order == "serial";
     const bool breadth = order == "breadth";
-    bench.add("pipeline", fmt::format("order={}", order), [&, serial, breadth] {
+    bench.add(measure::pipeline, {param::order(order)}, [&, serial, breadth] {
       return time_to_idle([&] {
         for (int i = 0; i < tasks * stages; ++i) {
           const int task = breadth ? i % tasks : i / stages;
@@ -89,7 +89,7 @@ void time_orders(Bench& bench, const Streams& streams, const Transfers& transfer
 /// Older GPUs signalled kernels that were issued in a row only when the last of them ended.
 void time_last_download(Bench& bench, const Streams& streams, const Transfers& transfers) {
   for (const int kernels : {0, 3}) {
-    bench.add("last_download", fmt::format("other_kernels={}", kernels), [&, kernels] {
+    bench.add(measure::last_download, {param::other_kernels(kernels)}, [&, kernels] {
       const Ns time = wall_ns([&] {
         launch_filling(streams.origin(), job_ns);
         for (int i = 0; i < kernels; ++i) {

@@ -29,8 +29,8 @@ void time_first(Bench& bench) {
   OwnedStream stream;
   const Ns create = wall_ns([&] { stream = make_stream(); });
   const Ns destroy = wall_ns([&] { stream.reset(); });
-  bench.note("first_create", "", static_cast<double>(create) / microsecond, "us");
-  bench.note("first_destroy", "", static_cast<double>(destroy) / microsecond, "us");
+  bench.note(measure::first_create, {}, static_cast<double>(create) / microsecond);
+  bench.note(measure::first_destroy, {}, static_cast<double>(destroy) / microsecond);
 }
 
 void time_per_use(Bench& bench, cudaStream_t pooled) {
@@ -39,9 +39,9 @@ void time_per_use(Bench& bench, cudaStream_t pooled) {
       launch_small(stream, us * microsecond);
       wait_for(stream);
     };
-    bench.add("task", fmt::format("us={};stream=pooled", us),
+    bench.add(measure::task, {param::us(us), param::stream("pooled")},
               [=] { return wall_ns([&] { task(pooled); }); });
-    bench.add("task", fmt::format("us={};stream=new", us),
+    bench.add(measure::task, {param::us(us), param::stream("new")},
               [=] { return wall_ns([&] { task(make_stream().get()); }); });
   }
   bench.sample(3);
@@ -50,7 +50,7 @@ void time_per_use(Bench& bench, cudaStream_t pooled) {
 /// Work is pending on another stream during a create, and on the stream itself during its destroy.
 void time_one_more(Bench& bench, int alive, cudaStream_t other) {
   for (const bool pending : {false, true}) {
-    const std::string params = fmt::format("alive={};work={}", alive, pending ? "pending" : "idle");
+    const Params params = {param::alive(alive), param::work(pending ? "pending" : "idle")};
     const auto time_during_work = [pending](cudaStream_t stream, auto call) {
       if (pending) {
         launch_small(stream, pending_ns);
@@ -61,16 +61,16 @@ void time_one_more(Bench& bench, int alive, cudaStream_t other) {
       }
       return time;
     };
-    bench.add("create", params, [=] {
+    bench.add(measure::create, params, [=] {
       OwnedStream stream;
       return time_during_work(other, [&] { stream = make_stream(); });
     });
-    bench.add("destroy", params, [=] {
+    bench.add(measure::destroy, params, [=] {
       OwnedStream stream = make_stream();
       return time_during_work(stream.get(), [&] { stream.reset(); });
     });
   }
-  bench.add("create_and_destroy", fmt::format("alive={}", alive),
+  bench.add(measure::create_and_destroy, {param::alive(alive)},
             [] { return ns_per_call(16, [](int) { make_stream(); }); });
   bench.sample();
 }
@@ -93,11 +93,11 @@ void probe_streams(Bench& bench) {
         !others.grow_to(alive)) {
       break;
     }
-    const std::string params = fmt::format("alive={}", alive);
+    const Params params = {param::alive(alive)};
     device_bytes_each = (device_free - device_bytes_free()) / alive;
-    bench.note("device_memory", params, device_bytes_each, "bytes");
-    bench.note("host_memory", params, (host_bytes_resident() - host_resident) / alive, "bytes");
-    bench.spread("grow", params, others.times());
+    bench.note(measure::device_memory, params, device_bytes_each);
+    bench.note(measure::host_memory, params, (host_bytes_resident() - host_resident) / alive);
+    bench.spread(measure::grow, params, others.times());
     time_one_more(bench, alive, first.get());
   }
   others.finish(bench);

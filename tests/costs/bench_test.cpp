@@ -11,12 +11,12 @@ namespace tailwave {
 namespace {
 
 TEST(Bench, GivesMediansInMicrosecondsAndReasonsForVoids) {
-  Bench bench("probe", "connections=8", {});
-  bench.add("steady", "k=2", [] { return 1500; });
-  bench.add("void", "", [] { return std::nullopt; });
+  Bench bench("probe", {param::connections(8)}, {});
+  bench.add(measure::create, {param::alive(2)}, [] { return 1500; });
+  bench.add(measure::gap, {}, [] { return std::nullopt; });
   bench.sample();
   const Cost& steady = bench.rows().at(0);
-  EXPECT_EQ(steady.params.joined(), "k=2;connections=8");
+  EXPECT_EQ(steady.params.joined(), "alive=2;connections=8");
   EXPECT_EQ(steady.value, 1.5);
   EXPECT_EQ(steady.high, 1.5);
   EXPECT_EQ(bench.rows().at(1).value, std::nullopt);
@@ -26,25 +26,25 @@ TEST(Bench, GivesMediansInMicrosecondsAndReasonsForVoids) {
 TEST(Bench, SpreadsShowTheTail) {
   std::vector<Ns> samples(200);
   std::iota(samples.rbegin(), samples.rend(), 1);
-  Bench bench("probe", "", {});
-  bench.spread("call", "", samples);
+  Bench bench("probe", {}, {});
+  bench.spread(measure::call, {}, samples);
   const ProbeRows rows(bench.rows(), "probe");
-  EXPECT_DOUBLE_EQ(rows.at("call_mean").value, 0.1005);
-  EXPECT_DOUBLE_EQ(rows.at("call_p99").value, 0.198);
-  EXPECT_DOUBLE_EQ(rows.at("call_max").value, 0.2);
+  EXPECT_DOUBLE_EQ(rows.at(measure::call.mean()).value, 0.1005);
+  EXPECT_DOUBLE_EQ(rows.at(measure::call.p99()).value, 0.198);
+  EXPECT_DOUBLE_EQ(rows.at(measure::call.max()).value, 0.2);
 }
 
 TEST(Population, TellsAHardLimitFromTheMostTried) {
   int made = 0;
   Population<int> population([&] { return made < 7 ? ++made : throw DoesNotFit("full"); });
-  Bench bench("probe", "", {});
+  Bench bench("probe", {}, {});
   EXPECT_TRUE(population.grow_to(5));
   population.finish(bench);
   EXPECT_FALSE(population.grow_to(5));
   population.finish(bench);
   const ProbeRows rows(bench.rows(), "probe");
-  EXPECT_EQ(rows.at("most_tried").value, 5);
-  EXPECT_EQ(rows.at("limit").value, 2);
+  EXPECT_EQ(rows.at(measure::most_tried).value, 5);
+  EXPECT_EQ(rows.at(measure::limit).value, 2);
 }
 
 }  // namespace

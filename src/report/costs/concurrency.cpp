@@ -11,8 +11,8 @@ namespace {
 /// "X with 1 connection, Y with 8 and Z with 32"
 template <class Describe>
 std::string by_connections(Describe describe) {
-  return fmt::format("{} with 1 connection, {} with 8 and {} with 32", describe("connections=1"),
-                     describe("connections=8"), describe("connections=32"));
+  return fmt::format("{} with 1 connection, {} with 8 and {} with 32", describe(1), describe(8),
+                     describe(32));
 }
 
 double highest(const Curve& curve) {
@@ -21,19 +21,21 @@ double highest(const Curve& curve) {
 }
 
 std::string resident(const ProbeRows& rows) {
-  const auto peak = [&](const char* params) {
-    return highest(rows.curve("resident", "streams", params));
+  const auto peak = [&](int connections) {
+    return highest(
+        rows.curve(measure::resident, param::streams, {param::connections(connections)}));
   };
-  const double most = rows.curve("resident", "streams", "connections=32").rbegin()->first;
-  return fmt::format(
-      "On up to {:.0f} streams at most {}, so {}.", most, by_connections(peak),
-      peak("connections=32") < most ? "a hard limit was met" : "no hard limit was met");
+  const double most =
+      rows.curve(measure::resident, param::streams, {param::connections(32)}).rbegin()->first;
+  return fmt::format("On up to {:.0f} streams at most {}, so {}.", most, by_connections(peak),
+                     peak(32) < most ? "a hard limit was met" : "no hard limit was met");
 }
 
 std::string false_dependencies(const ProbeRows& rows) {
   return fmt::format(
-      "Chains of kernels hold each other up {}.", by_connections([&](const char* params) {
-        const Curve times = rows.curve("chains", "streams", params);
+      "Chains of kernels hold each other up {}.", by_connections([&](int connections) {
+        const Curve times =
+            rows.curve(measure::chains, param::streams, {param::connections(connections)});
         // Two chains in one queue take 1.75 times as long as one.
         const auto held = std::ranges::find_if(times, [&](const auto& each) {
           return each.second.value > 1.5 * times.begin()->second.value;
@@ -45,9 +47,9 @@ std::string false_dependencies(const ProbeRows& rows) {
 }
 
 std::string short_kernels(const ProbeRows& rows) {
-  const auto helps = [&](const char* measure) {
-    const Curve gain =
-        ratio(rows.curve(measure, "us", "streams=1"), rows.curve(measure, "us", "streams=4"));
+  const auto helps = [&](Measure measure) {
+    const Curve gain = ratio(rows.curve(measure, param::us, {param::streams(1)}),
+                             rows.curve(measure, param::us, {param::streams(4)}));
     const std::optional<double> from = holds_from(gain, gains);
     if (!from) {
       return fmt::format("not even on kernels of {}", time_text(gain.rbegin()->first));
@@ -56,14 +58,15 @@ std::string short_kernels(const ProbeRows& rows) {
                        time_text(*from), format_speedup(gain.at(*from).value));
   };
   return fmt::format("As the host launches them, 4 streams gain {}; once everything is queued, {}.",
-                     helps("short_live"), helps("short_gated"));
+                     helps(measure::short_live), helps(measure::short_gated));
 }
 
 std::string default_streams(const ProbeRows& rows) {
   const auto behaviour = [&](const char* which) {
     const auto beside = [&](const char* others) {
       const double peak =
-          rows.at("beside_default", fmt::format("default={};others={}", which, others)).value;
+          rows.at(measure::beside_default, {param::default_stream(which), param::others(others)})
+              .value;
       return fmt::format("{} {} streams ({:.0f} of 3 kernels at once)",
                          peak < 3 ? "holds up" : "runs beside", others, peak);
     };
@@ -79,15 +82,21 @@ Topic concurrency_topic() {
   return {
       "concurrency",
       {{"How many kernels really run at once?", resident,
-        Plot{"Kernels running at once", {"resident"}, "streams", "streams, with one kernel each"}},
+        Plot{"Kernels running at once",
+             {measure::resident},
+             param::streams,
+             "streams, with one kernel each"}},
        {"Where do false dependencies start?", false_dependencies,
-        Plot{"A chain of 4 kernels of 100 µs on each stream", {"chains"}, "streams", "streams"}},
+        Plot{"A chain of 4 kernels of 100 µs on each stream",
+             {measure::chains},
+             param::streams,
+             "streams"}},
        {"How short can a kernel be before streams stop helping?", short_kernels,
         Plot{"32 kernels",
-             {"short_live", "short_gated"},
-             "us",
+             {measure::short_live, measure::short_gated},
+             param::us,
              "kernel length in µs",
-             "connections=8"}},
+             {param::connections(8)}}},
        {"What do the default streams do?", default_streams}},
       "Every kernel is one block of 256 threads, and notes its own start and end. Each setting of "
       "CUDA_DEVICE_MAX_CONNECTIONS has a process of its own, and the last two questions use the "

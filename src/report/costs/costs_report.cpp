@@ -32,7 +32,7 @@ Table costs_table(const Run& run) {
 }
 
 std::string answer(const Question& question, const ProbeRows& rows) {
-  for (const Cost* row : rows.select("foreign_share")) {
+  for (const Cost* row : rows.select(measure::foreign_share)) {
     if (*row->value > tolerated_foreign_share) {
       return fmt::format("No answer: other processes took {} of the GPU's time.",
                          format_share(*row->value));

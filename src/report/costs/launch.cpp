@@ -5,40 +5,42 @@
 namespace tailwave {
 namespace {
 
-std::string with_tail(const ProbeRows& rows, const std::string& measure) {
+std::string with_tail(const ProbeRows& rows, Measure measure) {
   const std::string median = time_text(rows.at(measure));
-  return rows.has(measure + "_p99")
-             ? fmt::format("{} (99th percentile {})", median, time_text(rows.at(measure + "_p99")))
+  return rows.has(measure.p99())
+             ? fmt::format("{} (99th percentile {})", median, time_text(rows.at(measure.p99())))
              : median;
 }
 
 std::string host_cost(const ProbeRows& rows) {
   return fmt::format("One call on an idle stream takes {}, and one of a burst {}.",
-                     with_tail(rows, "call"), with_tail(rows, "call_in_burst"));
+                     with_tail(rows, measure::call), with_tail(rows, measure::call_in_burst));
 }
 
 std::string latency(const ProbeRows& rows) {
   return fmt::format(
       "The kernel is seen to start {} after the call begins, a launch and a synchronize take {}, "
       "and two events around an empty kernel show {}.",
-      with_tail(rows, "call_to_start"), with_tail(rows, "call_and_synchronize"),
-      with_tail(rows, "between_events"));
+      with_tail(rows, measure::call_to_start), with_tail(rows, measure::call_and_synchronize),
+      with_tail(rows, measure::between_events));
 }
 
 std::string gap(const ProbeRows& rows) {
-  const double call = rows.at("call_in_burst").value;
-  const double between = rows.at("gap").value;
-  return fmt::format("Queued kernels follow each other after {}, so {}.", with_tail(rows, "gap"),
-                     call > between ? fmt::format("the host cannot keep up with kernels under {}",
-                                                  time_text(call - between))
-                                    : "the host keeps up with the shortest kernels");
+  const double call = rows.at(measure::call_in_burst).value;
+  const double between = rows.at(measure::gap).value;
+  return fmt::format(
+      "Queued kernels follow each other after {}, so {}.", with_tail(rows, measure::gap),
+      call > between
+          ? fmt::format("the host cannot keep up with kernels under {}", time_text(call - between))
+          : "the host keeps up with the shortest kernels");
 }
 
 std::string depth(const ProbeRows& rows) {
-  return rows.has("limit") ? fmt::format("A launch blocks once {:.0f} are waiting on its stream.",
-                                         rows.at("limit").value)
-                           : fmt::format("No launch blocked with up to {:.0f} waiting.",
-                                         rows.at("most_tried").value);
+  return rows.has(measure::limit)
+             ? fmt::format("A launch blocks once {:.0f} are waiting on its stream.",
+                           rows.at(measure::limit).value)
+             : fmt::format("No launch blocked with up to {:.0f} waiting.",
+                           rows.at(measure::most_tried).value);
 }
 
 }  // namespace
@@ -48,8 +50,8 @@ Topic launch_topic() {
       "launch",
       {{"What does a launch cost the host?", host_cost,
         Plot{"Six things that are called the cost of a launch",
-             {"call", "call_in_burst", "call_to_start", "call_and_synchronize", "between_events",
-              "gap"}}},
+             {measure::call, measure::call_in_burst, measure::call_to_start,
+              measure::call_and_synchronize, measure::between_events, measure::gap}}},
        {"How long until the kernel starts?", latency},
        {"How long is the gap between kernels?", gap},
        {"When do launches block?", depth}},

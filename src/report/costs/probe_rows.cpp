@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "base/parameter_text.hpp"
-
 namespace tailwave {
 namespace {
 
@@ -21,27 +19,25 @@ ProbeRows::ProbeRows(std::span<const Cost> costs, std::string_view probe) {
   }
 }
 
-std::vector<const Cost*> ProbeRows::select(std::string_view measure,
-                                           std::string_view params) const {
-  const Arguments wanted = parse_params(params);
+std::vector<const Cost*> ProbeRows::select(Measure measure, const Params& params) const {
   std::vector<const Cost*> found;
   std::ranges::copy_if(rows_, std::back_inserter(found), [&](const Cost* row) {
-    return row->value && row->measure == measure &&
-           std::ranges::all_of(wanted.values, [&](const Argument& param) {
+    return row->value && row->measure == measure.name() &&
+           std::ranges::all_of(params, [&](const Argument& param) {
              return std::ranges::count(row->params.values, param) > 0;
            });
   });
   return found;
 }
 
-void ProbeRows::missing(std::string_view measure) const {
+void ProbeRows::missing(Measure measure) const {
   const auto why = std::ranges::find_if(rows_, [&](const Cost* row) {
-    return !row->value && (row->measure == measure || row->measure.empty());
+    return !row->value && (row->measure == measure.name() || row->measure.empty());
   });
   throw Unmeasured(why != rows_.end() ? (*why)->reason : "the run lacks the figures");
 }
 
-Interval ProbeRows::at(std::string_view measure, std::string_view params) const {
+Interval ProbeRows::at(Measure measure, const Params& params) const {
   const std::vector<const Cost*> found = select(measure, params);
   if (found.empty()) {
     missing(measure);
@@ -49,12 +45,11 @@ Interval ProbeRows::at(std::string_view measure, std::string_view params) const 
   return interval_of(*found.front());
 }
 
-Curve ProbeRows::curve(std::string_view measure, std::string_view over,
-                       std::string_view params) const {
+Curve ProbeRows::curve(Measure measure, Param over, const Params& params) const {
   Curve points;
   for (const Cost* row : select(measure, params)) {
-    if (row->params.has(over)) {
-      points[row->params.real(over)] = interval_of(*row);
+    if (row->params.has(over.name)) {
+      points[row->params.real(over.name)] = interval_of(*row);
     }
   }
   if (points.empty()) {

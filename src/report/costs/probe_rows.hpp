@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/cost_names.hpp"
 #include "base/statistics.hpp"
 #include "tailwave/cost.hpp"
 
@@ -20,8 +21,7 @@ struct Unmeasured : std::runtime_error {
 /// A figure for each value of one parameter.
 using Curve = std::map<double, Interval>;
 
-/// One probe's rows. `params` are written `alive=10;timing=on`, and a row may have more of them.
-/// Points into the run.
+/// One probe's rows. A row may have more parameters than are asked for. Points into the run.
 class ProbeRows {
  public:
   ProbeRows(std::span<const Cost> costs, std::string_view probe);
@@ -29,15 +29,15 @@ class ProbeRows {
   bool empty() const { return rows_.empty(); }
 
   /// Those with a value.
-  std::vector<const Cost*> select(std::string_view measure, std::string_view params = "") const;
-  bool has(std::string_view measure) const { return !select(measure).empty(); }
+  std::vector<const Cost*> select(Measure measure, const Params& params = {}) const;
+  bool has(Measure measure) const { return !select(measure).empty(); }
 
   // These throw Unmeasured.
-  Interval at(std::string_view measure, std::string_view params = "") const;
-  Curve curve(std::string_view measure, std::string_view over, std::string_view params = "") const;
+  Interval at(Measure measure, const Params& params = {}) const;
+  Curve curve(Measure measure, Param over, const Params& params = {}) const;
 
  private:
-  [[noreturn]] void missing(std::string_view measure) const;
+  [[noreturn]] void missing(Measure measure) const;
 
   std::vector<const Cost*> rows_;
 };

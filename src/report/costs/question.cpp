@@ -5,20 +5,18 @@
 
 #include <algorithm>
 
-#include "base/parameter_text.hpp"
-
 namespace tailwave {
 namespace {
 
 /// What sets a row's line apart from the others in the plot.
 std::string label_of(const Cost& row, const Plot& plot) {
-  const Arguments fixed = parse_params(plot.params);
+  const Arguments fixed{plot.params};
   std::vector<std::string> words;
   if (plot.measures.size() > 1) {
     words.push_back(row.measure);
   }
   for (const Argument& param : row.params.values) {
-    if (param.name != plot.over && !fixed.has(param.name)) {
+    if (param.name != plot.over.name && !fixed.has(param.name)) {
       words.push_back(param.name + '=' + param.value);
     }
   }
@@ -47,11 +45,11 @@ bool spans_decade(const std::vector<Series>& all) {
 }  // namespace
 
 Chart to_chart(const Plot& plot, const ProbeRows& rows) {
-  const bool distribution = plot.over.empty();
+  const bool distribution = plot.over.name.empty();
   Chart chart{.title = std::string(plot.title),
               .x = {.label = distribution ? "percentile" : std::string(plot.x_label),
                     .logarithmic = !distribution}};
-  for (const std::string_view measure : plot.measures) {
+  for (const Measure& measure : plot.measures) {
     for (const Cost* row : rows.select(measure, plot.params)) {
       const std::string label = label_of(*row, plot);
       auto series = std::ranges::find(chart.series, label, &Series::label);
@@ -60,8 +58,8 @@ Chart to_chart(const Plot& plot, const ProbeRows& rows) {
       }
       if (distribution) {
         *series = {label, percentiles(row->samples), Series::Look::line};
-      } else if (row->params.has(plot.over)) {
-        series->points.push_back({row->params.real(plot.over), *row->value});
+      } else if (row->params.has(plot.over.name)) {
+        series->points.push_back({row->params.real(plot.over.name), *row->value});
         std::ranges::sort(series->points, {}, &Point::x);
       }
       chart.y = row->unit == "us" ? Axis{.label = "time", .style = Style::microseconds}
@@ -82,10 +80,10 @@ std::string speed_text(const Interval& speedup) {
 }
 
 std::string limit_text(const ProbeRows& rows, std::string_view things) {
-  return rows.has("limit")
-             ? fmt::format("Yes: the driver refused more than {:.0f} {}.", rows.at("limit").value,
-                           things)
-             : fmt::format("None was met up to {:.0f} {}.", rows.at("most_tried").value, things);
+  return rows.has(measure::limit) ? fmt::format("Yes: the driver refused more than {:.0f} {}.",
+                                                rows.at(measure::limit).value, things)
+                                  : fmt::format("None was met up to {:.0f} {}.",
+                                                rows.at(measure::most_tried).value, things);
 }
 
 }  // namespace tailwave

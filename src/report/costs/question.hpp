@@ -14,10 +14,10 @@ namespace tailwave {
 /// Measures against one parameter, with a line for each setting of the others.
 struct Plot {
   std::string_view title;
-  std::vector<std::string_view> measures;
-  std::string_view over;  ///< Empty: the distribution of each row's samples.
+  std::vector<Measure> measures;
+  Param over;  ///< Empty: the distribution of each row's samples.
   std::string_view x_label;
-  std::string_view params;  ///< Only the rows that have these.
+  Params params;  ///< Only the rows that have these.
 };
 
 struct Question {

@@ -7,7 +7,8 @@ namespace {
 
 Interval wait_of(const ProbeRows& rows, const char* work, const char* behind,
                  const char* priority = "normal") {
-  return rows.at("wait", fmt::format("work={};behind={};priority={}", work, behind, priority));
+  return rows.at(measure::wait,
+                 {param::work(work), param::behind(behind), param::priority(priority)});
 }
 
 /// `worst` is the backlog that competes for the same unit.
@@ -38,18 +39,18 @@ std::string copy_wait(const ProbeRows& rows) {
 }
 
 std::string order(const ProbeRows& rows) {
-  const Interval depth = rows.at("pipeline", "order=depth");
-  const Interval breadth = rows.at("pipeline", "order=breadth");
+  const Interval depth = rows.at(measure::pipeline, {param::order("depth")});
+  const Interval breadth = rows.at(measure::pipeline, {param::order("breadth")});
   const Interval gain = ratio(breadth, depth);
   return fmt::format("{}: depth first ({}) is {} breadth first ({}), and one stream takes {}.",
                      yes_or_no(gain.value < 1 ? ratio(depth, breadth) : gain), time_text(depth),
                      speed_text(gain), time_text(breadth),
-                     time_text(rows.at("pipeline", "order=serial")));
+                     time_text(rows.at(measure::pipeline, {param::order("serial")})));
 }
 
 std::string last_download(const ProbeRows& rows) {
-  const Interval alone = rows.at("last_download", "other_kernels=0");
-  const Interval beside = rows.at("last_download", "other_kernels=3");
+  const Interval alone = rows.at(measure::last_download, {param::other_kernels(0)});
+  const Interval beside = rows.at(measure::last_download, {param::other_kernels(3)});
   // Waiting for even one of the kernels would add 1,000 µs.
   return fmt::format(
       "{}: the first stream is done after {} with 3 ms of kernels on the second, and after {} "
@@ -64,13 +65,14 @@ Topic scheduling_topic() {
       "scheduling",
       {{"With 100 jobs queued on one stream, how long does a kernel on another wait?", kernel_wait,
         Plot{"A kernel behind kernels that fill the GPU",
-             {"wait"},
+             {measure::wait},
+             {},
              "",
-             "",
-             "work=kernel;behind=filling"}},
-       {"And a copy?", copy_wait, Plot{"Behind uploads", {"wait"}, "", "", "behind=uploads"}},
+             {param::work("kernel"), param::behind("filling")}}},
+       {"And a copy?", copy_wait,
+        Plot{"Behind uploads", {measure::wait}, {}, "", {param::behind("uploads")}}},
        {"Does the order of issue matter for copy, kernel, copy?", order,
-        Plot{"Upload, kernel and download of 4 tasks", {"pipeline"}}},
+        Plot{"Upload, kernel and download of 4 tasks", {measure::pipeline}}},
        {"Does a first stream's last download wait for a second stream's kernels?", last_download}},
       "A queued job is a kernel of 100 µs, as one block or as 4 full waves, or an upload of 4 MB. "
       "The newcomer is a shortest kernel or an upload of 1 MB (tiny-upload: 4 kB). It arrives at a "

@@ -6,34 +6,36 @@ namespace tailwave {
 namespace {
 
 std::string lifetime(const ProbeRows& rows) {
-  const Interval destroy_pending = rows.at("destroy", "alive=1;work=pending");
+  const Interval destroy_pending =
+      rows.at(measure::destroy, {param::alive(1), param::work("pending")});
   // The pending kernel lasts 200 µs.
   const bool waits = destroy_pending.value > 100;
   return fmt::format(
       "Create takes {} and destroy {} (the first of a process, {} and {}); with work pending they "
       "take {} and {}, so destroy {} for the work.",
-      time_text(rows.at("create", "alive=1;work=idle")),
-      time_text(rows.at("destroy", "alive=1;work=idle")), time_text(rows.at("first_create")),
-      time_text(rows.at("first_destroy")), time_text(rows.at("create", "alive=1;work=pending")),
+      time_text(rows.at(measure::create, {param::alive(1), param::work("idle")})),
+      time_text(rows.at(measure::destroy, {param::alive(1), param::work("idle")})),
+      time_text(rows.at(measure::first_create)), time_text(rows.at(measure::first_destroy)),
+      time_text(rows.at(measure::create, {param::alive(1), param::work("pending")})),
       time_text(destroy_pending), waits ? "waits" : "does not wait");
 }
 
 std::string crowd(const ProbeRows& rows) {
-  const auto [alive, typical] = *rows.curve("grow", "alive").rbegin();
-  const std::string params = fmt::format("alive={:.0f}", alive);
-  const double mean = rows.at("grow_mean", params).value;
+  const auto [alive, typical] = *rows.curve(measure::grow, param::alive).rbegin();
+  const Params params = {param::alive(alive)};
+  const double mean = rows.at(measure::grow.mean(), params).value;
   return fmt::format(
       "On the way to {:.0f} streams a create takes {} at the median, {} {} on average and {} at "
       "worst, and each stream holds {} on the GPU and {} on the host.",
       alive, time_text(typical), mean > 2 * typical.value ? "but stalls make it" : "and a steady",
-      time_text(mean), time_text(rows.at("grow_max", params)),
-      format_bytes(rows.at("device_memory", params).value),
-      format_bytes(rows.at("host_memory", params).value));
+      time_text(mean), time_text(rows.at(measure::grow.max(), params)),
+      format_bytes(rows.at(measure::device_memory, params).value),
+      format_bytes(rows.at(measure::host_memory, params).value));
 }
 
 std::string pool(const ProbeRows& rows) {
-  const Curve fresh = rows.curve("task", "us", "stream=new");
-  const Curve pooled = rows.curve("task", "us", "stream=pooled");
+  const Curve fresh = rows.curve(measure::task, param::us, {param::stream("new")});
+  const Curve pooled = rows.curve(measure::task, param::us, {param::stream("pooled")});
   const Curve cost = ratio(fresh, pooled);
   const double shortest = cost.begin()->first;
   const std::string added = time_text(fresh.at(shortest).value - pooled.at(shortest).value);
@@ -60,14 +62,15 @@ Topic streams_topic() {
   return {
       "streams",
       {{"What do create and destroy cost?", lifetime,
-        Plot{"One more stream", {"create", "destroy"}, "alive", "streams alive"}},
+        Plot{
+            "One more stream", {measure::create, measure::destroy}, param::alive, "streams alive"}},
        {"What do thousands of streams cost?", crowd,
         Plot{"Creating that many streams",
-             {"grow", "grow_mean", "grow_p99", "grow_max"},
-             "alive",
+             {measure::grow, measure::grow.mean(), measure::grow.p99(), measure::grow.max()},
+             param::alive,
              "streams created"}},
        {"Is a stream for each use fine, or is a pool needed?", pool,
-        Plot{"Launch and wait for one kernel", {"task"}, "us", "kernel length in µs"}},
+        Plot{"Launch and wait for one kernel", {measure::task}, param::us, "kernel length in µs"}},
        {"Is there a limit?", [](const ProbeRows& rows) { return limit_text(rows, "streams"); }}},
       "Non-blocking streams, by the host's clock. Pending work is a kernel of 200 µs: on "
       "another stream for create, and on the stream itself for destroy. Memory is the drop in "

@@ -1,7 +1,8 @@
 #include <gmock/gmock.h>
 
+#include <boost/algorithm/string/split.hpp>
+
 #include "formats/run/run_json.hpp"
-#include "report/costs/probe_rows.hpp"
 #include "support/program.hpp"
 #include "support/rendered.hpp"
 
@@ -36,12 +37,20 @@ std::string page(const tailwave::Run& run) { return file(render_run(run), "repor
 std::string page(std::string_view probe, const std::vector<Edit>& edits) {
   tailwave::Run run = only(probe);
   for (const auto& [measure, params, value] : edits) {
-    const std::vector<const Cost*> rows = ProbeRows(run.costs, probe).select(measure, params);
-    EXPECT_FALSE(rows.empty()) << measure << ' ' << params;
-    for (const Cost* row : rows) {
-      Cost& edited = run.costs[row - run.costs.data()];
-      edited.value = edited.low = edited.high = value;
+    std::vector<std::string> wanted;
+    boost::split(wanted, std::string(params), [](char c) { return c == ';'; });
+    int edited = 0;
+    for (Cost& row : run.costs) {
+      const auto has = [&](const std::string& param) {
+        return param.empty() ||
+               (';' + row.params.joined() + ';').find(';' + param + ';') != std::string::npos;
+      };
+      if (row.measure == measure && std::ranges::all_of(wanted, has)) {
+        row.value = row.low = row.high = value;
+        ++edited;
+      }
     }
+    EXPECT_GT(edited, 0) << measure << ' ' << params;
   }
   return page(run);
 }
