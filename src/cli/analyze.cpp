@@ -52,7 +52,7 @@ void add_analyze(CLI::App& app, Invocation& invocation) {
     options->request.command_line = invocation.command_line;
     const auto paths = list_trace_files(options->traces);
     OutputFolder folder(options->output, paths);
-    folder.publish(analyze_files(paths, options->request));
+    folder.publish(analyze_files(paths, options->request, options->output.csv_style));
   });
 }
 

@@ -41,14 +41,14 @@ int compare_command(const CompareOptions& options, const std::string& command_li
   std::vector<std::filesystem::path> inputs = base_files;
   inputs.insert(inputs.end(), new_files.begin(), new_files.end());
   OutputFolder folder(options.output, std::move(inputs));
-  std::future<JoinedRuns> loading = std::async(std::launch::async, load_runs, new_files);
-  const JoinedRuns base = load_runs(base_files);
-  const JoinedRuns fresh = loading.get();
+  std::future<Loaded<Run>> loading = std::async(std::launch::async, load_runs, new_files);
+  const Loaded<Run> base = load_runs(base_files);
+  const Loaded<Run> fresh = loading.get();
 
   const Comparison comparison = compare_runs(base.runs, fresh.runs, tolerance);
   ComparisonOrigin origin{base.runs, fresh.runs, base.notes, command_line};
   origin.notes.insert(origin.notes.end(), fresh.notes.begin(), fresh.notes.end());
-  folder.publish(render_comparison(comparison, tolerance, origin));
+  folder.publish(render_comparison(comparison, tolerance, origin, options.output.csv_style));
   constexpr auto statuses = std::to_array({exit_done, exit_regression, exit_undecided});
   return statuses.at(static_cast<std::size_t>(comparison.result));
 }

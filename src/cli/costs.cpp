@@ -31,7 +31,7 @@ int costs_command(const CostsOptions& options, const std::string& command_line) 
   const Interruption interruption;
   measure_costs(parts, sampling, options.device, run);
   if (!run.costs.empty()) {
-    folder.publish(render_costs(run));
+    folder.publish(render_costs(run, options.output.csv_style));
   }
   if (Interruption::signal() != 0) {
     return exit_by_signal + Interruption::signal();

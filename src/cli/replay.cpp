@@ -70,7 +70,7 @@ int replay_command(const ReplayOptions& options, const Invocation& invocation) {
   const Interruption interruption;
   replay_program(invocation.after_dashes, settings, timeout_ns, run);
   if (run.experiments[0].hotspot) {
-    folder.publish(render_run(run));
+    folder.publish(render_run(run, options.output.csv_style));
   }
   if (Interruption::signal() != 0) {
     return exit_by_signal + Interruption::signal();

@@ -9,15 +9,14 @@
 namespace tailwave {
 namespace {
 
-Report render_one(const JoinedRuns& loaded) {
+Report render_one(const Loaded<Run>& loaded, CsvStyle style) {
   const Run& run = loaded.runs.at(0);
   if (run.experiments.empty() && run.costs.empty()) {
-    return render_history({history_entry(run)}, loaded.notes);
+    return render_history({history_entry(run, style)}, loaded.notes);
   }
-  Report report = render_run(run);
+  Report report = render_run(run, style);
   // A run's own report says whether it is incomplete.
-  std::vector<std::string> notes = loaded.notes;
-  std::erase_if(notes, [](const std::string& note) { return note.starts_with("Run "); });
+  const std::vector<std::string>& notes = loaded.shard_notes;
   if (!notes.empty()) {
     Markdown page;
     page.heading(2, "Shards");
@@ -30,15 +29,15 @@ Report render_one(const JoinedRuns& loaded) {
   return report;
 }
 
-Report render_all(const std::vector<std::filesystem::path>& files) {
+Report render_all(const std::vector<std::filesystem::path>& files, CsvStyle style) {
   // Only their contents tell one run's shards from many runs.
   if (files.size() > 1) {
-    History history = load_history(files);
-    if (history.entries.size() > 1) {
-      return render_history(std::move(history.entries), history.notes);
+    Loaded<HistoryEntry> history = load_history(files, style);
+    if (history.runs.size() > 1) {
+      return render_history(std::move(history.runs), history.notes);
     }
   }
-  return render_one(load_runs(files));
+  return render_one(load_runs(files), style);
 }
 
 }  // namespace
@@ -63,7 +62,7 @@ void add_report(CLI::App& app, Invocation& /*invocation*/) {
   command.callback([options] {
     const auto files = find_runs(options->runs);
     OutputFolder folder(options->output, files);
-    folder.publish(render_all(files));
+    folder.publish(render_all(files, options->output.csv_style));
   });
 }
 

@@ -4,4 +4,5 @@ tailwave_library(tailwave_profile
   trace_files.cpp
   trace_program.cpp)
 target_link_libraries(tailwave_profile PUBLIC
-  tailwave_kineto tailwave_nsys tailwave_recording tailwave_report_analyze tailwave_sweep)
+  tailwave_kineto tailwave_nsys tailwave_process tailwave_recording tailwave_report_analyze
+  tailwave_store)

@@ -4,14 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <deque>
-#include <future>
 #include <map>
 #include <ranges>
 #include <set>
-#include <thread>
 
 #include "analysis/timeline/range_index.hpp"
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "formats/run/run_json.hpp"
@@ -19,7 +17,7 @@
 #include "report/analyze/analysis_notes.hpp"
 #include "report/analyze/analysis_report.hpp"
 #include "report/render/timeline.hpp"
-#include "sweep/plan_options.hpp"
+#include "store/stored_runs.hpp"
 #include "tailwave/error.hpp"
 
 namespace tailwave {
@@ -63,12 +61,7 @@ std::string why_none_selected(const Trace& trace, const Selection& selection) {
   return fmt::format("No kernel has a launch record inside the range \"{}\".", selection.range);
 }
 
-struct Outcome {
-  AnalysedFile file;
-  bool has_kernels = false;
-};
-
-Outcome analyse(const fs::path& path, const AnalysisRequest& request, bool drawn) try {
+AnalysedFile analyse(const fs::path& path, const AnalysisRequest& request, bool drawn) try {
   const Selection& selection = request.selection;
   const TraceFile source = read_trace_file(path, {.range = selection.range});
   const Trace& trace = source.trace;
@@ -97,7 +90,8 @@ Outcome analyse(const fs::path& path, const AnalysisRequest& request, bool drawn
   if (file.devices.empty()) {
     file.notes.push_back(devices.empty() ? no_kernels_note() : why_none_selected(trace, selection));
   }
-  return {std::move(file), !devices.empty()};
+  file.has_kernels = !devices.empty();
+  return file;
 } catch (const std::bad_alloc&) {
   throw InputError(fmt::format(
       "{}: it does not fit in memory, where each GPU operation takes about 130 bytes. Record a "
@@ -107,7 +101,7 @@ Outcome analyse(const fs::path& path, const AnalysisRequest& request, bool drawn
 
 /// File names differ from run to run, and so does the ordinal of a job's only GPU: neither is used.
 Run traced_run(const std::vector<AnalysedFile>& files, const AnalysisRequest& request) {
-  Run run = begin_run({.label = request.label}, request.command_line);
+  Run run = new_run(request.label, request.command_line);
   run.environment.settings = request.settings;
   run.traced.emplace();
   const auto has_work = [](const AnalysedFile& file) { return !file.devices.empty(); };
@@ -140,33 +134,24 @@ Run traced_run(const std::vector<AnalysedFile>& files, const AnalysisRequest& re
 
 }  // namespace
 
-Report analyze_files(std::span<const fs::path> paths, const AnalysisRequest& request) {
+Report analyze_files(std::span<const fs::path> paths, const AnalysisRequest& request,
+                     CsvStyle style) {
   std::map<fs::path, int> uses;
   for (const fs::path& path : paths) {
     ++uses[path.filename()];
   }
-  const std::size_t at_once = std::clamp(std::thread::hardware_concurrency(), 1U, most_at_once);
-  std::deque<std::future<Outcome>> running;
-  std::vector<AnalysedFile> files;
-  std::string unmatched;
-  for (std::size_t next = 0; files.size() < paths.size(); running.pop_front()) {
-    for (; next < paths.size() && running.size() < at_once; ++next) {
-      running.push_back(std::async(paths.size() > 1 ? std::launch::async : std::launch::deferred,
-                                   analyse, paths[next], request, next < most_device_sections));
-    }
-    Outcome outcome = running.front().get();
-    const fs::path& path = paths[files.size()];
-    outcome.file.name = (uses[path.filename()] > 1 ? path : path.filename()).string();
-    if (outcome.has_kernels && outcome.file.devices.empty() && unmatched.empty()) {
-      unmatched = fmt::format("{}: {}", path.string(), outcome.file.notes.back());
-    }
-    files.push_back(std::move(outcome.file));
-  }
-  if (!unmatched.empty() &&
+  std::vector<AnalysedFile> files(paths.size());
+  in_parallel(paths.size(), most_at_once, [&](std::size_t i) {
+    files[i] = analyse(paths[i], request, i < most_device_sections);
+    files[i].name = uses.at(paths[i].filename()) > 1 ? paths[i] : paths[i].filename();
+  });
+  const auto unmatched = std::ranges::find_if(files, &AnalysedFile::has_kernels);
+  if (unmatched != files.end() &&
       std::ranges::all_of(files, [](auto& each) { return each.devices.empty(); })) {
-    throw InputError(unmatched);
+    throw InputError(
+        fmt::format("{}: {}", paths[unmatched - files.begin()].string(), unmatched->notes.back()));
   }
-  Report report = render_analysis(files, request.command_line);
+  Report report = render_analysis(files, request.command_line, style);
   report.files.insert(report.files.begin(), {"run.json", to_json(traced_run(files, request))});
   return report;
 }

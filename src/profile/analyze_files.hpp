@@ -20,6 +20,7 @@ struct AnalysisRequest {
 
 /// Reads and analyses the traces, a few at a time. Throws InputError if one cannot be read, or if
 /// there are kernels and the selection holds none of them.
-Report analyze_files(std::span<const std::filesystem::path> paths, const AnalysisRequest& request);
+Report analyze_files(std::span<const std::filesystem::path> paths, const AnalysisRequest& request,
+                     CsvStyle style);
 
 }  // namespace tailwave

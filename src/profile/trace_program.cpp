@@ -84,7 +84,8 @@ void conclude(OutputFolder& folder, const std::string& job, const std::string& o
         options.program[0]));
   }
   if (!launched) {
-    const Report analysis = analyze_files(list_trace_files(paths), options.analysis);
+    const Report analysis =
+        analyze_files(list_trace_files(paths), options.analysis, options.output.csv_style);
     if (analysis.empty) {
       throw RunError(why_no_kernels(paths, options));
     }

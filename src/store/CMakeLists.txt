@@ -4,3 +4,4 @@ tailwave_library(tailwave_store
   output_folder.cpp
   stored_runs.cpp)
 target_link_libraries(tailwave_store PUBLIC tailwave_report_history Threads::Threads)
+target_compile_definitions(tailwave_store PUBLIC TAILWAVE_VERSION="${PROJECT_VERSION}")

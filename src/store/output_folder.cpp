@@ -82,7 +82,7 @@ void set_aside(const fs::path& file) {
 }  // namespace
 
 OutputFolder::OutputFolder(const OutputOptions& options, std::vector<fs::path> inputs)
-    : path_(options.folder), inputs_(std::move(inputs)), csv_style_(options.csv_style) {
+    : path_(options.folder), inputs_(std::move(inputs)) {
   try {
     if (path_.empty()) {
       path_ = create_stamped_folder();
@@ -149,11 +149,7 @@ void OutputFolder::stage(const std::vector<File>& files) const {
   fs::remove_all(staging);
   fs::create_directory(staging);
   for (std::size_t i = 0; i < files.size(); ++i) {
-    if (csv_style_ != CsvStyle::plain && files[i].path.ends_with(".csv")) {
-      store(staging / std::to_string(i), restyled(files[i].content, csv_style_));
-    } else {
-      store(staging / std::to_string(i), files[i].content);
-    }
+    store(staging / std::to_string(i), files[i].content);
   }
 }
 

@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "report/render/csv.hpp"
 #include "report/render/report.hpp"
 
 namespace tailwave {
@@ -51,7 +50,6 @@ class OutputFolder {
 
   std::filesystem::path path_;
   std::vector<std::filesystem::path> inputs_;
-  CsvStyle csv_style_;
   bool created_ = false;
   int lock_ = -1;
 };

@@ -1,15 +1,17 @@
 #include "store/stored_runs.hpp"
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
 #include <functional>
 #include <optional>
+#include <random>
 #include <set>
-#include <thread>
 
 #include "base/files.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
 #include "formats/run/run_json.hpp"
 #include "store/journal.hpp"
 #include "tailwave/error.hpp"
@@ -61,42 +63,13 @@ std::string home_of(const fs::path& file, const Part& part) {
   return folder.parent_path();
 }
 
-/// Calls `work` with each number below `count`. The error for the lowest number is the one thrown.
-void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work) {
-  std::vector<std::exception_ptr> errors(count);
-  std::atomic<std::size_t> next = 0;
-  const auto work_on = [&] {
-    for (std::size_t i = next++; i < count; i = next++) {
-      try {
-        work(i);
-      } catch (...) {
-        errors[i] = std::current_exception();
-        next = count;
-      }
-    }
-  };
-  {
-    std::vector<std::jthread> helpers;
-    while (helpers.size() + 1 <
-           std::min<std::size_t>({std::thread::hardware_concurrency(), count, 8})) {
-      helpers.emplace_back(work_on);
-    }
-    work_on();
-  }
-  for (const std::exception_ptr& error : errors) {
-    if (error) {
-      std::rethrow_exception(error);
-    }
-  }
-}
-
 /// What `keep` makes of each whole run, and of each merged one.
 template <class Kept>
-std::vector<Kept> load(const std::vector<fs::path>& files, RunDetail detail,
-                       const std::function<Kept(Run)>& keep, std::vector<std::string>& notes) {
+Loaded<Kept> load(const std::vector<fs::path>& files, RunDetail detail,
+                  const std::function<Kept(Run)>& keep) {
   std::vector<std::optional<Kept>> whole(files.size());
   std::vector<StoredRun> shards(files.size());
-  in_parallel(files.size(), [&](std::size_t i) {
+  in_parallel(files.size(), 8, [&](std::size_t i) {
     Run run = read_run(files[i], detail);
     if (const Part part = run.part.value_or(Part()); part.shards > 1) {
       shards[i] = {std::move(run), files[i], home_of(files[i], part)};
@@ -106,7 +79,6 @@ std::vector<Kept> load(const std::vector<fs::path>& files, RunDetail detail,
   });
   std::erase_if(shards, [](const StoredRun& shard) { return !shard.run.part; });
   JoinedRuns joined = join_shards(std::move(shards));
-  notes = std::move(joined.notes);
   std::set<std::string> merged;
   std::vector<Kept> kept;
   for (Run& run : joined.runs) {
@@ -119,12 +91,13 @@ std::vector<Kept> load(const std::vector<fs::path>& files, RunDetail detail,
       kept.push_back(std::move(*each));
     }
   }
+  std::vector<std::string> notes = joined.notes;
   for (const Kept& run : kept) {
     if (!run.stopped.empty()) {
       notes.push_back(fmt::format("Run {} is incomplete: {}.", run.id, run.stopped));
     }
   }
-  return kept;
+  return {std::move(kept), joined.notes, notes};
 }
 
 }  // namespace
@@ -133,16 +106,22 @@ std::vector<fs::path> find_runs(const std::vector<std::string>& inputs) {
   return list_inputs(inputs, runs_in);
 }
 
-JoinedRuns load_runs(const std::vector<fs::path>& files) {
-  JoinedRuns loaded;
-  loaded.runs = load<Run>(files, RunDetail::records, [](Run run) { return run; }, loaded.notes);
-  return loaded;
+Loaded<Run> load_runs(const std::vector<fs::path>& files) {
+  return load<Run>(files, RunDetail::records, [](Run run) { return run; });
 }
 
-History load_history(const std::vector<fs::path>& files) {
-  History history;
-  history.entries = load<HistoryEntry>(files, RunDetail::times, history_entry, history.notes);
-  return history;
+Loaded<HistoryEntry> load_history(const std::vector<fs::path>& files, CsvStyle style) {
+  return load<HistoryEntry>(files, RunDetail::times,
+                            [=](const Run& run) { return history_entry(run, style); });
+}
+
+Run new_run(const std::string& label, const std::string& command_line) {
+  const std::tm now = fmt::gmtime(std::time(nullptr));
+  return {.id = fmt::format("run-{:%Y%m%d-%H%M%S}-{:06x}", now, std::random_device()() & 0xffffff),
+          .label = printable(label),
+          .date = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", now),
+          .command = command_line,
+          .version = TAILWAVE_VERSION};
 }
 
 }  // namespace tailwave

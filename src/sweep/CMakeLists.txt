@@ -9,4 +9,3 @@ tailwave_library(tailwave_sweep
   workload_file.cpp)
 target_link_libraries(tailwave_sweep PUBLIC
   tailwave_process tailwave_runner tailwave_store tailwave_workloads)
-target_compile_definitions(tailwave_sweep PUBLIC TAILWAVE_VERSION="${PROJECT_VERSION}")

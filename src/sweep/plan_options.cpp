@@ -1,16 +1,13 @@
 #include "sweep/plan_options.hpp"
 
-#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ctime>
 #include <limits>
-#include <random>
 #include <set>
 
 #include "base/quantity.hpp"
-#include "base/text.hpp"
+#include "store/stored_runs.hpp"
 #include "sweep/parameter_values.hpp"
 
 namespace tailwave {
@@ -101,14 +98,10 @@ std::vector<Plan> make_plans(const PlanOptions& options, int default_tasks) {
 }
 
 Run begin_run(const PlanOptions& options, const std::string& command_line) {
-  const std::tm now = fmt::gmtime(std::time(nullptr));
-  return {.id = fmt::format("run-{:%Y%m%d-%H%M%S}-{:06x}", now, std::random_device()() & 0xffffff),
-          .label = printable(options.label),
-          .date = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", now),
-          .command = command_line,
-          .version = TAILWAVE_VERSION,
-          .min_gain = parse_option("--min-gain", options.min_gain, parse_percentage, above_zero,
-                                   100, "above 0% and at most 10000%")};
+  Run run = new_run(options.label, command_line);
+  run.min_gain = parse_option("--min-gain", options.min_gain, parse_percentage, above_zero, 100,
+                              "above 0% and at most 10000%");
+  return run;
 }
 
 }  // namespace tailwave

@@ -36,13 +36,13 @@ Report render_idle_shard(const Run& run) {
 }
 
 /// Each repeat gets a folder, under a report of how they differ.
-Report render_repeats(const std::vector<Run>& runs) {
+Report render_repeats(const std::vector<Run>& runs, CsvStyle style) {
   std::vector<HistoryEntry> entries;
   std::vector<File> files;
   std::string last_verdicts;
   for (const Run& run : runs) {
-    entries.push_back(history_entry(run));
-    Report one = render_run(run);
+    entries.push_back(history_entry(run, style));
+    Report one = render_run(run, style);
     last_verdicts = one.terminal;
     for (File& file : one.files) {
       files.push_back({repeat_folder(run.part->repeat) + '/' + file.path, std::move(file.content)});
@@ -99,8 +99,9 @@ bool run_sweep(std::span<const Job> jobs, const SweepOptions& options,
   if (runs.empty()) {
     return true;
   }
-  const auto render = own.empty() ? render_idle_shard : render_run;
-  folder.publish(options.repeat > 1 && !own.empty() ? render_repeats(runs) : render(runs.front()));
+  folder.publish(own.empty()          ? render_idle_shard(runs.front())
+                 : options.repeat > 1 ? render_repeats(runs, output.csv_style)
+                                      : render_run(runs.front(), output.csv_style));
   journal.discard();
   return !own.empty() && std::ranges::any_of(runs, run_failed);
 }

@@ -43,7 +43,8 @@ const std::filesystem::path& stored(std::string_view bytes) {
 
 void analyze(const std::filesystem::path& trace, std::string_view input) {
   for (const char* range : {"", "*"}) {
-    check_report(analyze_files({&trace, 1}, {.selection = {.range = range}}), input);
+    check_report(analyze_files({&trace, 1}, {.selection = {.range = range}}, CsvStyle::plain),
+                 input);
   }
 }
 

@@ -9,6 +9,8 @@
 
 namespace tailwave::testing {
 
+inline Report render_run(const tailwave::Run& run) { return render_run(run, CsvStyle::plain); }
+
 inline std::string file(const Report& report, std::string_view path) {
   const auto found = std::ranges::find(report.files, path, &File::path);
   return found != report.files.end() ? found->content : "missing";

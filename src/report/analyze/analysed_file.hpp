@@ -14,6 +14,7 @@ struct AnalysedFile {
   std::optional<int> rank;
   std::vector<std::string> notes;  ///< From its reader, and on the records that were left out.
   bool ranges_are_nvtx = true;
+  bool has_kernels = false;
   std::vector<DeviceAnalysis> devices;  ///< None if no kernel was recorded, or selected.
   std::vector<std::string> timelines;   ///< SVG, for the first few of `devices`.
 };

@@ -158,7 +158,8 @@ void write_device(const AnalysedFile& file, std::size_t index, Markdown& page, R
 
 }  // namespace
 
-Report render_analysis(std::span<const AnalysedFile> files, const std::string& command_line) {
+Report render_analysis(std::span<const AnalysedFile> files, const std::string& command_line,
+                       CsvStyle style) {
   std::size_t devices = 0;
   for (const AnalysedFile& file : files) {
     devices += file.devices.size();
@@ -180,8 +181,9 @@ Report render_analysis(std::span<const AnalysedFile> files, const std::string& c
     summary.terminal += (summary.terminal.empty() ? "" : "\n") + wrapped(note);
   }
 
-  Report report{
-      .terminal = summary.terminal, .files = analysis_csv_files(files), .empty = devices == 0};
+  Report report{.terminal = summary.terminal,
+                .files = analysis_csv_files(files, style),
+                .empty = devices == 0};
   std::size_t sections = 0;
   for (const AnalysedFile& file : files) {
     for (std::size_t d = 0; d < file.devices.size() && sections < most_device_sections;

@@ -8,7 +8,6 @@
 #include "report/analyze/opportunity_fields.hpp"
 #include "report/common/finding_fields.hpp"
 #include "report/common/kernel_fields.hpp"
-#include "report/render/csv.hpp"
 
 namespace tailwave {
 namespace {
@@ -155,14 +154,15 @@ std::vector<Located<Opportunity>> all_opportunities(std::span<const AnalysedFile
   return rows;
 }
 
-std::vector<File> analysis_csv_files(std::span<const AnalysedFile> files) {
+std::vector<File> analysis_csv_files(std::span<const AnalysedFile> files, CsvStyle style) {
   return {
-      {"devices.csv", to_csv(devices_table(files))},
-      {"concurrency.csv", to_csv(concurrency_table(files))},
+      {"devices.csv", to_csv(devices_table(files), style)},
+      {"concurrency.csv", to_csv(concurrency_table(files), style)},
       {"kernels.csv", to_csv(tabulate(gather<KernelSummary>(files, &DeviceAnalysis::kernels),
-                                      located(kernel_fields())))},
-      {"findings.csv", to_csv(tabulate(all_findings(files), located(finding_fields())))},
-      {"opportunities.csv", to_csv(opportunities_table(files))},
+                                      located(kernel_fields())),
+                             style)},
+      {"findings.csv", to_csv(tabulate(all_findings(files), located(finding_fields())), style)},
+      {"opportunities.csv", to_csv(opportunities_table(files), style)},
   };
 }
 

@@ -20,6 +20,6 @@ std::vector<Located<Finding>> all_findings(std::span<const AnalysedFile> files);
 /// Most time saved first.
 std::vector<Located<Opportunity>> all_opportunities(std::span<const AnalysedFile> files);
 
-std::vector<File> analysis_csv_files(std::span<const AnalysedFile> files);
+std::vector<File> analysis_csv_files(std::span<const AnalysedFile> files, CsvStyle style);
 
 }  // namespace tailwave

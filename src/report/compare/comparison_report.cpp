@@ -8,7 +8,6 @@
 
 #include "base/units.hpp"
 #include "report/compare/comparison_tables.hpp"
-#include "report/render/csv.hpp"
 #include "report/render/markdown.hpp"
 #include "report/render/terminal.hpp"
 
@@ -78,7 +77,7 @@ std::vector<std::string> all_notes(const Comparison& comparison, const Compariso
 }  // namespace
 
 Report render_comparison(const Comparison& comparison, const Tolerance& tolerance,
-                         const ComparisonOrigin& origin) {
+                         const ComparisonOrigin& origin, CsvStyle style) {
   const std::string verdict = summary(comparison, tolerance);
   std::vector<ComparedRow> notable = notable_rows(comparison);
   std::vector<std::string> notes = all_notes(comparison, origin);
@@ -102,7 +101,7 @@ Report render_comparison(const Comparison& comparison, const Tolerance& toleranc
     terminal += wrapped(note);
   }
   return {.terminal = terminal,
-          .files = {{"comparison.csv", to_csv(comparison_table(comparison.rows))},
+          .files = {{"comparison.csv", to_csv(comparison_table(comparison.rows), style)},
                     {"junit.xml", to_junit(comparison, verdict)},
                     {"report.md", page.text()}}};
 }

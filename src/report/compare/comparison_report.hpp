@@ -18,6 +18,6 @@ struct ComparisonOrigin {
 
 /// report.md is short enough for a pull request, however many rows there are.
 Report render_comparison(const Comparison& comparison, const Tolerance& tolerance,
-                         const ComparisonOrigin& origin);
+                         const ComparisonOrigin& origin, CsvStyle style);
 
 }  // namespace tailwave

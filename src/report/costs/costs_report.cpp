@@ -6,7 +6,6 @@
 #include "formats/run/run_json.hpp"
 #include "report/common/run_origin.hpp"
 #include "report/costs/question.hpp"
-#include "report/render/csv.hpp"
 #include "report/render/markdown.hpp"
 #include "report/render/terminal.hpp"
 
@@ -65,9 +64,10 @@ void add_topic(const Topic& topic, const ProbeRows& rows, Markdown& page, Report
 
 }  // namespace
 
-Report render_costs(const Run& run) {
-  Report report{.terminal = wrapped(origin_sentence(run)),
-                .files = {{"run.json", to_json(run)}, {"costs.csv", to_csv(costs_table(run))}}};
+Report render_costs(const Run& run, CsvStyle style) {
+  Report report{
+      .terminal = wrapped(origin_sentence(run)),
+      .files = {{"run.json", to_json(run)}, {"costs.csv", to_csv(costs_table(run), style)}}};
   Markdown page;
   page.heading(1, "What do streams, events, launches, graphs and copies cost?");
   if (!run.stopped.empty()) {

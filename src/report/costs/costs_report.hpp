@@ -6,6 +6,6 @@
 namespace tailwave {
 
 /// Every file of the output folder of `tailwave costs`, run.json among them.
-Report render_costs(const Run& run);
+Report render_costs(const Run& run, CsvStyle style);
 
 }  // namespace tailwave

@@ -12,7 +12,6 @@
 #include "base/units.hpp"
 #include "report/compare/key_fields.hpp"
 #include "report/history/trends.hpp"
-#include "report/render/csv.hpp"
 #include "report/render/markdown.hpp"
 #include "report/render/terminal.hpp"
 
@@ -85,7 +84,7 @@ Table runs_table(std::span<const HistoryEntry> entries) {
 
 }  // namespace
 
-HistoryEntry history_entry(const Run& run) {
+HistoryEntry history_entry(const Run& run, CsvStyle style) {
   std::vector<RowTime> row_times = row_times_of(run);
   HistoryEntry entry{run.id,
                      run.label,
@@ -93,7 +92,7 @@ HistoryEntry history_entry(const Run& run) {
                      run.stopped,
                      run.part.value_or(Part()).repeat,
                      run.environment,
-                     to_csv(history_table(run, row_times))};
+                     to_csv(history_table(run, row_times), style)};
   entry.times.reserve(row_times.size());
   const bool by_connections = sweeps_connections(run);
   for (RowTime& row_time : row_times) {

@@ -25,7 +25,7 @@ struct HistoryEntry {
   std::vector<Time> times;
 };
 
-HistoryEntry history_entry(const Run& run);
+HistoryEntry history_entry(const Run& run, CsvStyle style);
 
 /// history.csv and trend plots, oldest run first. `entries` must not be empty.
 Report render_history(std::vector<HistoryEntry> entries, const std::vector<std::string>& notes);

@@ -18,6 +18,7 @@ bool starts_like_a_number(std::string_view text) {
 
 struct FieldWriter {
   std::string* csv;
+  CsvStyle style;
 
   void operator()(std::monostate /*unknown*/) const {}
 
@@ -28,11 +29,12 @@ struct FieldWriter {
       return;
     }
     std::array<char, 320> buffer;
-    std::string_view digits(
-        buffer.data(),
-        std::to_chars(buffer.begin(), buffer.end(), number, std::chars_format::fixed, 6).ptr);
+    char* const end =
+        std::to_chars(buffer.begin(), buffer.end(), number, std::chars_format::fixed, 6).ptr;
+    std::string_view digits(buffer.data(), end);
     digits = digits.substr(0, digits.find_last_not_of('0') + 1);
     digits = digits.substr(0, digits.find_last_not_of('.') + 1);
+    std::replace(buffer.data(), end, '.', style == CsvStyle::excel_semicolon ? ',' : '.');
     *csv += digits == "-0" ? "0" : digits;
   }
 
@@ -48,63 +50,36 @@ struct FieldWriter {
       *csv += text;
       return;
     }
+    // Excel makes a number or a date of a commit such as 1234e56, quoted or not.
+    if (style != CsvStyle::plain && starts_like_a_number(text) &&
+        text.find_first_not_of("0123456789.,eE+-/:%") == std::string::npos) {
+      text = fmt::format(R"(="{}")", text);
+    }
     boost::replace_all(text, "\"", "\"\"");
     csv->append(1, '"').append(text).append(1, '"');
   }
 };
 
-/// Only numbers start like one outside quotes, so the field shows its own type.
-std::string restyled_field(std::string_view field, CsvStyle style) {
-  if (field.starts_with('"')) {
-    // Excel makes a number or a date of a commit such as 1234e56, quoted or not.
-    const std::string_view text = field.substr(1, field.size() - 2);
-    const bool misread = starts_like_a_number(text) &&
-                         text.find_first_not_of("0123456789.,eE+-/:%") == std::string_view::npos;
-    return misread ? fmt::format(R"("=""{}""")", text) : std::string(field);
-  }
-  std::string text(field);
-  if (style == CsvStyle::excel_semicolon && (starts_like_a_number(text) || text.starts_with('-'))) {
-    std::ranges::replace(text, '.', ',');
-  }
-  return text;
-}
-
 }  // namespace
 
-std::string to_csv(const Table& table) {
-  std::string csv;
+std::string to_csv(const Table& table, CsvStyle style) {
+  std::string csv = style == CsvStyle::plain ? "" : "\uFEFF";
   const auto write_line = [&](const auto& write_field) {
     const char* separator = "";
     for (std::size_t c = 0; c < table.columns.size(); ++c) {
       if (!table.columns[c].name.empty()) {
         csv += separator;
         write_field(c);
-        separator = ",";
+        separator = style == CsvStyle::excel_semicolon ? ";" : ",";
       }
     }
     csv += "\r\n";
   };
   write_line([&](std::size_t c) { csv += table.columns[c].name; });
   for (const std::vector<Cell>& row : table.rows) {
-    write_line([&](std::size_t c) { std::visit(FieldWriter{&csv}, row[c].value); });
+    write_line([&](std::size_t c) { std::visit(FieldWriter{&csv, style}, row[c].value); });
   }
   return csv;
-}
-
-std::string restyled(std::string_view csv, CsvStyle style) {
-  std::string styled = "\uFEFF";
-  std::size_t start = 0;
-  bool quoted = false;
-  for (std::size_t i = 0; i < csv.size(); ++i) {
-    const char c = csv[i];
-    quoted = quoted != (c == '"');
-    if (!quoted && (c == ',' || c == '\r' || c == '\n')) {
-      styled += restyled_field(csv.substr(start, i - start), style);
-      styled += c == ',' && style == CsvStyle::excel_semicolon ? ';' : c;
-      start = i + 1;
-    }
-  }
-  return styled;
 }
 
 }  // namespace tailwave

@@ -9,16 +9,13 @@
 
 namespace tailwave {
 
-/// RFC 4180, UTF-8. Text that a spreadsheet would run as a formula gets a leading apostrophe, and
-/// text that starts like a number is quoted.
-std::string to_csv(const Table& table);
-
 enum class CsvStyle : std::uint8_t { plain, excel, excel_semicolon };
 template <>
 inline constexpr auto enum_names<CsvStyle> =
     std::to_array<std::string_view>({"plain", "excel", "excel-semicolon"});
 
-/// What to_csv wrote, in one of the forms for Excel.
-std::string restyled(std::string_view csv, CsvStyle style);
+/// RFC 4180, UTF-8. Text that a spreadsheet would run as a formula gets a leading apostrophe, and
+/// text that starts like a number is quoted.
+std::string to_csv(const Table& table, CsvStyle style);
 
 }  // namespace tailwave

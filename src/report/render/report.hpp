@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "report/render/csv.hpp"
+
 namespace tailwave {
 
 struct File {

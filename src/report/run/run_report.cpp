@@ -8,7 +8,6 @@
 #include "formats/run/run_json.hpp"
 #include "report/common/run_origin.hpp"
 #include "report/costs/costs_report.hpp"
-#include "report/render/csv.hpp"
 #include "report/render/terminal.hpp"
 #include "report/run/experiment_section.hpp"
 #include "report/run/run_tables.hpp"
@@ -104,16 +103,16 @@ void add_verdicts(Markdown& page, const Run& run, const std::vector<Evaluation>&
 
 }  // namespace
 
-Report render_run(const Run& run) {
+Report render_run(const Run& run, CsvStyle style) {
   if (!run.costs.empty()) {
-    return render_costs(run);
+    return render_costs(run, style);
   }
   const std::vector<Evaluation> evaluations = evaluate(run);
   Report report{.terminal = terminal_text(run, evaluations),
                 .files = {{"run.json", to_json(run)},
-                          {"results.csv", to_csv(results_table(run, evaluations))},
-                          {"verdicts.csv", to_csv(verdicts_table(run, evaluations))},
-                          {"kernels.csv", to_csv(kernels_table(run, all_rows(evaluations)))},
+                          {"results.csv", to_csv(results_table(run, evaluations), style)},
+                          {"verdicts.csv", to_csv(verdicts_table(run, evaluations), style)},
+                          {"kernels.csv", to_csv(kernels_table(run, all_rows(evaluations)), style)},
                           {"timeline.json", perfetto_timeline(run, evaluations)}}};
   Markdown page;
   add_verdicts(page, run, evaluations);

@@ -6,6 +6,6 @@
 namespace tailwave {
 
 /// Every file of a run's output folder, run.json among them.
-Report render_run(const Run& run);
+Report render_run(const Run& run, CsvStyle style);
 
 }  // namespace tailwave

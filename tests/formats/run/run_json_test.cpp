@@ -58,7 +58,7 @@ RC_GTEST_PROP(RunJson, RendersOrIsRefusedWhateverNumberIsDamaged, ()) {
       "0123456789", *rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, text.size() - 50)));
   text.replace(digit, 1, *rc::gen::element<std::string>("0", "-1", "7", "99999999"));
   try {
-    RC_ASSERT(render_run(parse_run(text)).files.back().path == "report.md");
+    RC_ASSERT(render_run(parse_run(text), CsvStyle::plain).files.back().path == "report.md");
   } catch (const InputError& error) {
     RC_ASSERT(std::string(error.what()).starts_with("it "));
   }

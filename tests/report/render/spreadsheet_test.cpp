@@ -15,12 +15,13 @@ namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
 
 TEST(CsvStyles, ChangeNumbersAndLeaveTextAlone) {
-  const std::string plain = to_csv({.columns = {{"a"}, {"b"}, {"c"}, {"d"}, {"e"}},
-                                    .rows = {{-1.5, "v1.5", "x=1.5;\"y\",z", "1234e56", {}}}});
-  EXPECT_EQ(plain, "a,b,c,d,e\r\n-1.5,v1.5,\"x=1.5;\"\"y\"\",z\",\"1234e56\",\r\n");
-  EXPECT_EQ(restyled(plain, CsvStyle::excel),
+  const Table table{.columns = {{"a"}, {"b"}, {"c"}, {"d"}, {"e"}},
+                    .rows = {{-1.5, "v1.5", "x=1.5;\"y\",z", "1234e56", {}}}};
+  EXPECT_EQ(to_csv(table, CsvStyle::plain),
+            "a,b,c,d,e\r\n-1.5,v1.5,\"x=1.5;\"\"y\"\",z\",\"1234e56\",\r\n");
+  EXPECT_EQ(to_csv(table, CsvStyle::excel),
             "\uFEFFa,b,c,d,e\r\n-1.5,v1.5,\"x=1.5;\"\"y\"\",z\",\"=\"\"1234e56\"\"\",\r\n");
-  EXPECT_EQ(restyled(plain, CsvStyle::excel_semicolon),
+  EXPECT_EQ(to_csv(table, CsvStyle::excel_semicolon),
             "\uFEFFa;b;c;d;e\r\n-1,5;v1.5;\"x=1.5;\"\"y\"\",z\";\"=\"\"1234e56\"\"\";\r\n");
 }
 

@@ -18,7 +18,7 @@ Table sample() {
 }
 
 TEST(Csv, KeepsTextAsTextAndNumbersExact) {
-  EXPECT_EQ(to_csv(sample()),
+  EXPECT_EQ(to_csv(sample(), CsvStyle::plain),
             "name,total_ns,share\r\n\"a,\"\"b\"\"\",1800000000000000001,0.5\r\n'=1+1,1500,\r\n");
 }
 
