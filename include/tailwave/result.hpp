@@ -86,7 +86,7 @@ struct Environment {
 
 /// A run's place in a sweep that is shared out or repeated. All numbers count from 1.
 struct Part {
-  std::string sweep;  ///< A checksum of the whole sweep's experiments.
+  std::string sweep;  ///< A checksum of the whole sweep's configuration.
   int shard = 1;
   int shards = 1;
   int repeat = 1;

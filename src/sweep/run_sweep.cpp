@@ -16,11 +16,12 @@ namespace tailwave {
 namespace {
 
 void check_resumable(const std::vector<Run>& runs, const Part& part, int repeats,
-                     std::size_t jobs) {
+                     std::span<const Job> own) {
   for (const Run& run : runs) {
     const Part was = run.part.value_or(Part());
-    if (was.sweep != part.sweep || was.shard != part.shard || was.shards != part.shards ||
-        std::ssize(runs) > repeats || run.experiments.size() > jobs) {
+    if (!belongs_to_sweep(run, part.sweep, own) || was.shard != part.shard ||
+        was.shards != part.shards || std::ssize(runs) > repeats ||
+        run.experiments.size() > own.size()) {
       throw InputError(fmt::format(
           "--resume needs the options that began the sweep, which were: {}", run.command));
     }
@@ -72,7 +73,7 @@ bool run_sweep(std::span<const Job> jobs, const SweepOptions& options,
   }
   const Shard shard = parse_shard(options.shard);
   const std::vector<Job> own = jobs_of(shard, jobs);
-  Part part{sweep_checksum(jobs), shard.number, shard.count};
+  Part part{sweep_identity(jobs), shard.number, shard.count};
   begin();  // Checks its options before the folder is claimed.
 
   OutputOptions output = shard_output(shard, options.output, options.resume);
@@ -81,7 +82,7 @@ bool run_sweep(std::span<const Job> jobs, const SweepOptions& options,
   OutputFolder folder(output);
   Journal journal(folder.path());
   std::vector<Run> runs = options.resume ? journal.resume() : std::vector<Run>();
-  check_resumable(runs, part, options.repeat, own.size());
+  check_resumable(runs, part, options.repeat, own);
 
   MeasureOptions measuring = placement(options, shard);
   for (; part.repeat <= options.repeat && Interruption::signal() == 0; ++part.repeat) {

@@ -18,6 +18,21 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* shard_prefix = "shard-";
+constexpr const char* identity_prefix = "config-";
+
+/// Stored runs hold a checksum of this text. A new setting may add to it only where it is in use.
+std::string configuration(const Experiment& experiment) {
+  const Plan& plan = experiment.plan;
+  std::string text =
+      fmt::format("{} {} {} {} {} {} {} {} {}", experiment.workload, experiment.arguments.joined(),
+                  experiment.connections, plan.tasks, name_of(plan.cache), plan.iterations,
+                  plan.sampling.precision, plan.sampling.max_seconds, plan.trace);
+  for (const Schedule& each : plan.schedules) {
+    text += fmt::format(",{} {} {} {} {}", name_of(each.launch), each.streams, name_of(each.order),
+                        name_of(each.remedy), name_of(each.priority));
+  }
+  return text + '\n';
+}
 
 int whole_number(const std::string& text) {
   int number = 0;
@@ -62,13 +77,26 @@ std::vector<Job> jobs_of(const Shard& shard, std::span<const Job> jobs) {
   return own;
 }
 
-std::string sweep_checksum(std::span<const Job> jobs) {
-  Run planned;
+std::string sweep_identity(std::span<const Job> jobs) {
+  std::string all;
   for (const Job& job : jobs) {
-    // A plan's schedules are stored as its rows.
-    planned.experiments.emplace_back(job.experiment).fail(Status::unavailable, "");
+    all += configuration(job.experiment);
   }
-  return fmt::format("{:08x}", checksum(to_json(planned)));
+  return fmt::format("{}{:08x}", identity_prefix, checksum(all));
+}
+
+bool belongs_to_sweep(const Run& run, const std::string& identity, std::span<const Job> own) {
+  const std::string was = run.part.value_or(Part()).sweep;
+  if (was.empty() || was.starts_with(identity_prefix)) {
+    return was == identity;
+  }
+  // The checksum that 0.2.0 stored depends on its file layout, so the experiments have to tell.
+  return std::ranges::equal(
+      run.experiments, own.first(std::min(own.size(), run.experiments.size())),
+      [](Experiment stored, const Job& job) {
+        stored.connections = job.experiment.connections > 0 ? stored.connections : 0;
+        return configuration(stored) == configuration(job.experiment);
+      });
 }
 
 OutputOptions shard_output(const Shard& shard, OutputOptions options, bool resume) {

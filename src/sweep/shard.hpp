@@ -25,8 +25,10 @@ Shard parse_shard(const std::string& text);
 /// of a sweep is spread over the shards.
 std::vector<Job> jobs_of(const Shard& shard, std::span<const Job> jobs);
 
-/// The same for every shard of one sweep.
-std::string sweep_checksum(std::span<const Job> jobs);
+/// The same for every shard of one sweep, in every release.
+std::string sweep_identity(std::span<const Job> jobs);
+/// Whether a stored run is the beginning of this shard's jobs.
+bool belongs_to_sweep(const Run& run, const std::string& identity, std::span<const Job> own);
 
 /// A launcher gives all its ranks one folder. Returns the options for this shard's own inside it.
 /// Throws InputError if it holds anything but shards of this count.

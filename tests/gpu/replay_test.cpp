@@ -33,6 +33,8 @@ struct Case {
 
 std::ostream& operator<<(std::ostream& out, const Case& each) { return out << each.name; }
 
+const std::string independent = "no task reads what an earlier one wrote";
+
 class Independent : public Replay, public ::testing::WithParamInterface<Case> {};
 
 TEST_P(Independent, GainsFromStreams) {
@@ -45,12 +47,13 @@ TEST_P(Independent, GainsFromStreams) {
 
 INSTANTIATE_TEST_SUITE_P(
     Replay, Independent,
-    ::testing::Values(Case{"plain", "no task reads what an earlier one wrote"},
-                      Case{"in-place", ""}, Case{"end-pointer", ""},
+    ::testing::Values(Case{"plain", independent}, Case{"in-place", independent},
+                      Case{"end-pointer", independent},
                       Case{"scratch", "such as scratch (16.4 kB)"}, Case{"pool", "such as scratch"},
-                      Case{"copies", ""}, Case{"attributes", ""},
-                      Case{"atomics", "not deterministic"}, Case{"sparse-writes", ""},
-                      Case{"leftovers", ""}, Case{"padding", ""}, Case{"varying", "shapes vary"},
+                      Case{"copies", independent}, Case{"attributes", independent},
+                      Case{"atomics", "not deterministic"}, Case{"sparse-writes", independent},
+                      Case{"leftovers", independent}, Case{"padding", independent},
+                      Case{"varying", "shapes vary"},
                       Case{"children", "child ranges with most of its work: \"half\""},
                       Case{"pauses", "without the pauses"}));
 

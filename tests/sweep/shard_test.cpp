@@ -27,7 +27,7 @@ class Shards : public ::testing::Test {
     tailwave::Run run = made_up_run();
     run.id = fmt::format("shard-{}", number);
     run.command = "the first command";
-    run.part = Part{sweep_checksum(jobs), number, count};
+    run.part = Part{sweep_identity(jobs), number, count};
     const Experiment times = run.experiments[0];
     run.experiments.clear();
     for (const Job& job : jobs_of({number, count}, jobs)) {
@@ -154,6 +154,60 @@ TEST_F(Shards, ResumeKeepsAllButATornLine) {
   EXPECT_EQ(read_run(scratch / "out"), measured(1, 1));
   EXPECT_FALSE(fs::exists(path));
   EXPECT_EQ(run_program(sweep({}, {"--resume"})).status, 0);
+}
+
+TEST(SweepIdentity, IsTheSameInEveryReleaseAndFollowsEachOption) {
+  const auto identity = [](const PlanOptions& options, const char* sizes = "n=1") {
+    return sweep_identity(make_jobs({&builtin_workload("sort"), 1}, Words{sizes}, options, {}));
+  };
+  // The CRC-32 of "sort n=1;type=u32 0 4 warm 1 0.01 1.5 true,live 1 depth none equal\n".
+  EXPECT_EQ(identity({.streams = {"1"}, .launches = {"live"}}), "config-6248bcdc");
+  EXPECT_EQ(identity({.label = "other"}), identity({}));
+  EXPECT_NE(identity({}, "n=2"), identity({}));
+  for (const PlanOptions& options : {PlanOptions{.tasks = {"2"}},
+                                     {.streams = {"3"}},
+                                     {.launches = {"live"}},
+                                     {.orders = {"breadth"}},
+                                     {.priorities = {"rising"}},
+                                     {.caches = {"flushed"}},
+                                     {.iterations = {"2"}},
+                                     {.precision = "2%"},
+                                     {.max_time = "1s"},
+                                     {.remedy = true},
+                                     {.no_trace = true}}) {
+    EXPECT_NE(identity(options), identity({}));
+  }
+}
+
+TEST_F(Shards, OfRelease020AreResumedByTheirExperiments) {
+  // The default suite, as 0.2.0 measured it.
+  tailwave::Run run = read_run(TAILWAVE_SOURCE_DIR "/reports/h100");
+  run.part = Part{"5d1c07e2"};
+  const auto resume = [&](const char* cache) {
+    return run_program({"env", "CUDA_VISIBLE_DEVICES=", built_program("tailwave"), "run",
+                        "--resume", "-o", scratch / "out", "--cache", cache});
+  };
+  store_journal("out", run);
+  EXPECT_THAT(resume("flushed").err, HasSubstr("the options that began"));
+  EXPECT_EQ(resume("warm").status, 0);
+  EXPECT_TRUE(read_run(scratch / "out") == run);
+
+  run.experiments.resize(3);
+  store_journal("out", run);
+  EXPECT_THAT(resume("warm").err, HasSubstr("no GPU"));
+  EXPECT_EQ(Journal(scratch / "out").resume().at(0).experiments.size(), 3U);
+}
+
+TEST_F(Shards, ResumeTracesOnlyWhatWasNotTried) {
+  tailwave::Run run = measured(1, 1);
+  Row& row = run.experiments[2].rows[0];
+  row.records.reset();
+  row.no_records.clear();
+  row.untraced = true;
+  store_journal("out", run);
+  EXPECT_THAT(read_file(scratch / "out/.tailwave-journal"), HasSubstr("it was not traced"));
+  EXPECT_THAT(run_program(sweep({"env", "CUDA_VISIBLE_DEVICES="}, {"--resume"})).err,
+              HasSubstr("no GPU"));
 }
 
 TEST_F(Shards, AMeasuringProcessDoesNotKeepTheFolderLocked) {

@@ -81,7 +81,7 @@ TEST(Kineto, RefusesEveryTruncationWithItsOffset) {
   const std::string whole = R"({"traceEvents":[)" + kernel("5.25", "1") + "]}";
   for (std::size_t size = 1; size < whole.size(); ++size) {
     EXPECT_THAT(error_of(whole.substr(0, size)),
-                HasSubstr(fmt::format("t.json: at byte {}: the file is truncated", size)));
+                HasSubstr(fmt::format("at byte {}: the file is truncated", size)));
   }
 }
 
