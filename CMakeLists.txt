@@ -10,23 +10,19 @@ set(TAILWAVE_SANITIZE "" CACHE STRING "Sanitizers for the C++ code, as -fsanitiz
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
-add_subdirectory(src/base)
-add_subdirectory(src/trace)
-add_subdirectory(src/schedule)
-add_subdirectory(src/analysis)
-add_subdirectory(src/formats)
-add_subdirectory(src/report)
-add_subdirectory(src/process)
-add_subdirectory(src/store)
-add_subdirectory(cupti)
-add_subdirectory(workloads)
-add_subdirectory(src/runner)
-add_subdirectory(src/replay)
-add_subdirectory(src/costs)
-add_subdirectory(src/sweep)
-add_subdirectory(src/profile)
-add_subdirectory(src/inject)
-add_subdirectory(src/cli)
+# By layer. A folder uses only those before it.
+foreach(folder
+    src/base src/trace src/schedule
+    src/analysis/timeline src/analysis/causes src/analysis/estimate src/analysis/verdict
+    src/analysis/compare src/analysis
+    src/formats/common src/formats/kineto src/formats/nsys src/formats/perfetto
+    src/formats/recording src/formats/run
+    src/report/render src/report/common src/report/analyze src/report/costs src/report/run
+    src/report/compare src/report/history
+    src/process src/store cupti workloads src/runner src/replay src/costs src/sweep
+    src/inject src/inject/capture src/inject/trace src/profile src/cli)
+  add_subdirectory(${folder})
+endforeach()
 
 if(TAILWAVE_TESTS)
   enable_testing()

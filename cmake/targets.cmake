@@ -46,11 +46,12 @@ if(TAILWAVE_SANITIZE)
   add_link_options("$<$<LINK_LANGUAGE:CXX>:${sanitizing}>")
 endif()
 
-# tailwave_library(NAME SOURCE...): a static library whose headers are included as "folder/file".
+# tailwave_library(NAME SOURCE... LINKS LIBRARY... [PRIVATE LIBRARY...]): a folder's static library.
 function(tailwave_library name)
-  add_library(${name} STATIC ${ARGN})
+  cmake_parse_arguments(PARSE_ARGV 1 library "" "" LINKS)
+  add_library(${name} STATIC ${library_UNPARSED_ARGUMENTS})
   target_include_directories(${name} PUBLIC "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}")
-  target_link_libraries(${name} PRIVATE tailwave_warnings)
+  target_link_libraries(${name} PUBLIC ${library_LINKS} PRIVATE tailwave_warnings)
 endfunction()
 
 # tailwave_cuda_program(NAME SOURCE): a program that GPU tests run, and that is packed with them.

@@ -8,5 +8,5 @@ tailwave_library(tailwave_workloads
   spin.cu
   sums.cu
   thrust_sort.cu
-  triad.cu)
-target_link_libraries(tailwave_workloads PUBLIC tailwave_base CUDA::cudart_static)
+  triad.cu
+  LINKS tailwave_base CUDA::cudart_static)

@@ -1,8 +1,1 @@
-add_subdirectory(timeline)
-add_subdirectory(causes)
-add_subdirectory(estimate)
-add_subdirectory(verdict)
-add_subdirectory(compare)
-
-tailwave_library(tailwave_analysis device_analysis.cpp)
-target_link_libraries(tailwave_analysis PUBLIC tailwave_causes tailwave_estimate)
+tailwave_library(tailwave_analysis device_analysis.cpp LINKS tailwave_causes tailwave_estimate)

@@ -4,6 +4,6 @@ tailwave_library(tailwave_base
   quantity.cpp
   statistics.cpp
   text.cpp
-  units.cpp)
-target_link_libraries(tailwave_base PUBLIC fmt::fmt-header-only Boost::headers)
+  units.cpp
+  LINKS fmt::fmt-header-only Boost::headers)
 target_include_directories(tailwave_base PUBLIC "${PROJECT_SOURCE_DIR}/include")

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/algorithm/string/split.hpp>
 #include <boost/algorithm/string/trim.hpp>
 #include <charconv>
 #include <cmath>
@@ -12,6 +11,7 @@
 #include <span>
 #include <string>
 
+#include "base/text.hpp"
 #include "tailwave/error.hpp"
 
 namespace tailwave {
@@ -73,8 +73,7 @@ double parse_number(std::string_view text) {
 }
 
 std::vector<double> parse_range(std::string_view text) {
-  std::vector<std::string> parts;
-  boost::split(parts, text, [](char c) { return c == ':'; });
+  const std::vector<std::string> parts = split(text, ':');
   if (parts.size() == 1) {
     return {parse_number(text)};
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <string_view>
 #include <vector>
 
@@ -18,6 +19,7 @@ double parse_percentage(std::string_view text);
 
 /// `2`, `2s`, `500ms`, `250us`, `3min` as seconds.
 double parse_seconds(std::string_view text);
+inline long long parse_ns(std::string_view text) { return std::llround(parse_seconds(text) * 1e9); }
 
 /// An option's value by one of these, from `least` to `most`, which `limits` says in words.
 double parse_option(std::string_view option, std::string_view text,

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string/split.hpp>
 #include <boost/nowide/utf/convert.hpp>
 
 namespace tailwave {
@@ -47,6 +48,11 @@ std::string xml_text(std::string_view raw) {
 
 bool name_matches(const std::string& pattern, const std::string& name) {
   return name == pattern || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  return boost::split(parts, text, [=](char c) { return c == separator; });
 }
 
 std::string shell_words(const std::vector<std::string>& words) {

@@ -18,6 +18,8 @@ std::string xml_text(std::string_view raw);
 /// Whether a name is the pattern itself, or matches it as a shell pattern.
 bool name_matches(const std::string& pattern, const std::string& name);
 
+std::vector<std::string> split(std::string_view text, char separator);
+
 /// The words as a shell would need them typed.
 std::string shell_words(const std::vector<std::string>& words);
 

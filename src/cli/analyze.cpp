@@ -1,4 +1,3 @@
-#include <cmath>
 #include <memory>
 
 #include "base/quantity.hpp"
@@ -31,9 +30,7 @@ void add_analyze(CLI::App& app, Invocation& invocation) {
       ->type_name("NAME");
   command.add_option("--device", selection.device, "Only this device")->type_name("N");
   const auto add_time = [&](const std::string& name, Ns& time, const std::string& help) {
-    const auto parse = [&time](const std::string& text) {
-      time = std::llround(std::min(parse_seconds(text), 1e9) * 1e9);
-    };
+    const auto parse = [&time](const std::string& text) { time = parse_ns(text); };
     command.add_option_function<std::string>(name, parse, help)->type_name("TIME");
   };
   add_time("--from", selection.from_ns,

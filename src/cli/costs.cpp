@@ -33,9 +33,6 @@ int costs_command(const CostsOptions& options, const std::string& command_line) 
   if (!run.costs.empty()) {
     folder.publish(render_costs(run, options.output.csv_style));
   }
-  if (Interruption::signal() != 0) {
-    return exit_by_signal + Interruption::signal();
-  }
   const bool failed =
       !run.stopped.empty() || std::ranges::any_of(run.costs, &Cost::failed) ||
       std::ranges::none_of(run.costs, [](const Cost& row) { return row.value.has_value(); });

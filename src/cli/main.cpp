@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/config_file.hpp"
+#include "process/interruption.hpp"
 #include "tailwave/error.hpp"
 
 namespace tailwave {
@@ -55,7 +56,8 @@ int dispatch(int argc, char** argv) {
     }
     return app.exit(error) == 0 ? exit_done : exit_bad_input;
   }
-  return invocation.exit_status;
+  return Interruption::signal() != 0 ? exit_by_signal + Interruption::signal()
+                                     : invocation.exit_status;
 }
 
 int fail(const char* message, int status) {

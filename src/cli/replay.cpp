@@ -72,9 +72,6 @@ int replay_command(const ReplayOptions& options, const Invocation& invocation) {
   if (run.experiments[0].hotspot) {
     folder.publish(render_run(run, options.output.csv_style));
   }
-  if (Interruption::signal() != 0) {
-    return exit_by_signal + Interruption::signal();
-  }
   return run_failed(run) ? exit_run_failure : exit_done;
 }
 

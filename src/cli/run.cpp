@@ -36,9 +36,6 @@ int run_command(const RunOptions& options, const std::string& command_line) {
   const Interruption interruption;
   const bool failed =
       run_sweep(jobs, options.sweep, [&] { return begin_run(options.plan, command_line); });
-  if (Interruption::signal() != 0) {
-    return exit_by_signal + Interruption::signal();
-  }
   return failed ? exit_run_failure : exit_done;
 }
 

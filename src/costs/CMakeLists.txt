@@ -9,5 +9,5 @@ tailwave_library(tailwave_costs
   measure_costs.cpp
   probes.cpp
   scheduling.cpp
-  streams.cpp)
-target_link_libraries(tailwave_costs PUBLIC tailwave_process tailwave_runner)
+  streams.cpp
+  LINKS tailwave_process tailwave_runner)

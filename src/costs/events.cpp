@@ -34,13 +34,10 @@ void time_calls(Bench& bench, int alive, cudaStream_t stream) {
   bench.add(measure::create, params, lifetime([](Ns create, Ns) { return create; }));
   bench.add(measure::destroy, params, lifetime([](Ns, Ns destroy) { return destroy; }));
   for (const auto& [name, event] : {std::pair("on", timing.get()), std::pair("off", plain.get())}) {
-    bench.add(measure::record, {param::alive(alive), param::timing(name)},
-              [stream, recorded = event] {
-                const Ns time =
-                    ns_per_call(batch, [&](int) { check(cudaEventRecord(recorded, stream)); });
-                wait_for(stream);
-                return time;
-              });
+    const Params with_timing = {param::alive(alive), param::timing(name)};
+    bench.add(measure::record, with_timing, [stream, recorded = event] {
+      return host_time(stream, batch, [&] { check(cudaEventRecord(recorded, stream)); });
+    });
   }
   bench.add(measure::query, params, [&] {
     check(cudaEventRecord(plain.get(), stream));

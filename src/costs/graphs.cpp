@@ -71,11 +71,8 @@ void time_stages(Bench& bench, const Work& work, const Params& params) {
   });
   bench.add(measure::first_launch, params, [&] { return work.time_launch(instantiate(graph)); });
   bench.add(measure::launch, params, [&] { return work.time_launch(launched); });
-  bench.add(measure::launch_call, params, [&] {
-    const Ns time = wall_ns([&] { work.launch(launched); });
-    work.streams->synchronize();
-    return time;
-  });
+  bench.add(measure::launch_call, params,
+            [&] { return host_time(work.streams->origin(), 1, [&] { work.launch(launched); }); });
   bench.add(measure::direct, params, [&] { return work.time_direct(); });
   bench.sample(work.nodes < 1000 ? 1 : 2);
 }
@@ -84,9 +81,7 @@ void time_stages(Bench& bench, const Work& work, const Params& params) {
 void time_gain(Bench& bench, Streams& streams) {
   constexpr int nodes = 20;
   bench.add(measure::kernel_call, {}, [&] {
-    const Ns time = ns_per_call(nodes, [&](int) { launch_small(streams.origin(), 0); });
-    streams.synchronize();
-    return time;
+    return host_time(streams.origin(), nodes, [&] { launch_small(streams.origin(), 0); });
   });
   bench.sample();
   const double call_ns = *bench.rows().back().value * microsecond;

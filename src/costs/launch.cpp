@@ -12,16 +12,9 @@ namespace {
 constexpr int burst = 32;
 
 void add_host_times(Bench& bench, cudaStream_t stream, volatile int* started) {
-  bench.add(measure::call, {}, [=] {
-    const Ns time = wall_ns([&] { launch_empty(stream); });
-    wait_for(stream);
-    return time;
-  });
-  bench.add(measure::call_in_burst, {}, [=] {
-    const Ns time = ns_per_call(burst, [&](int) { launch_empty(stream); });
-    wait_for(stream);
-    return time;
-  });
+  bench.add(measure::call, {}, [=] { return host_time(stream, 1, [&] { launch_empty(stream); }); });
+  bench.add(measure::call_in_burst, {},
+            [=] { return host_time(stream, burst, [&] { launch_empty(stream); }); });
   bench.add(measure::call_to_start, {}, [=] {
     *started = 0;
     const Ns start = now_ns();

@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "base/cuda_settings.hpp"
 #include "base/progress_line.hpp"

@@ -38,6 +38,14 @@ inline constexpr Ns gate_timeout_ns = 100'000 * microsecond;
 inline void wait_for(cudaStream_t stream) { check(cudaStreamSynchronize(stream)); }
 inline void wait_for_gpu() { check(cudaDeviceSynchronize()); }
 
+/// The mean time of `count` calls. Their work on `stream` is then waited for, untimed.
+template <class Call>
+Ns host_time(cudaStream_t stream, int count, Call call) {
+  const Ns time = ns_per_call(count, [&](int) { call(); });
+  wait_for(stream);
+  return time;
+}
+
 /// By wall clock, from the first call until the GPU is idle.
 template <class Enqueue>
 Ns time_to_idle(Enqueue enqueue) {

@@ -1,5 +1,4 @@
-tailwave_library(tailwave_inject nvtx.cpp)
-target_link_libraries(tailwave_inject PUBLIC tailwave_cupti)
+tailwave_library(tailwave_inject nvtx.cpp LINKS tailwave_cupti)
 
 # tailwave_injection(NAME SOURCE...): a library that CUDA and NVTX load into a user's program.
 function(tailwave_injection name)
@@ -10,6 +9,3 @@ function(tailwave_injection name)
   set_property(TARGET ${name} APPEND PROPERTY LINK_DEPENDS "${exports}")
   set_property(GLOBAL APPEND PROPERTY TAILWAVE_INJECTIONS ${name})
 endfunction()
-
-add_subdirectory(capture)
-add_subdirectory(trace)

@@ -3,5 +3,5 @@ tailwave_library(tailwave_process
   process.cpp
   process_tree.cpp
   program.cpp
-  protocol.cpp)
-target_link_libraries(tailwave_process PUBLIC tailwave_run_json)
+  protocol.cpp
+  LINKS tailwave_run_json)

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/split.hpp>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
@@ -56,11 +55,9 @@ Variables injection_variables(std::string_view library) {
 }
 
 std::optional<fs::path> find_program(const std::string& name) {
-  std::vector<std::string> folders{""};
-  if (name.find('/') == std::string::npos) {
-    boost::split(folders, first_variable({"PATH"}).value_or("/bin:/usr/bin"),
-                 [](char c) { return c == ':'; });
-  }
+  const std::vector<std::string> folders = split(
+      name.find('/') == std::string::npos ? first_variable({"PATH"}).value_or("/bin:/usr/bin") : "",
+      ':');
   const auto folder =
       std::ranges::find_if(folders, [&](const fs::path& each) { return runnable(each / name); });
   return folder != folders.end() ? std::optional(fs::path(*folder) / name) : std::nullopt;

@@ -2,7 +2,6 @@ tailwave_library(tailwave_profile
   analyze_files.cpp
   nsys_export.cpp
   trace_files.cpp
-  trace_program.cpp)
-target_link_libraries(tailwave_profile PUBLIC
-  tailwave_kineto tailwave_nsys tailwave_process tailwave_recording tailwave_report_analyze
-  tailwave_store)
+  trace_program.cpp
+  LINKS tailwave_kineto tailwave_nsys tailwave_process tailwave_recording tailwave_report_analyze
+    tailwave_store)

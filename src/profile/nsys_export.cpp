@@ -1,5 +1,3 @@
-#include "profile/nsys_export.hpp"
-
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
@@ -10,6 +8,7 @@
 #include "formats/nsys/nsys.hpp"
 #include "process/process.hpp"
 #include "process/program.hpp"
+#include "profile/trace_files.hpp"
 #include "tailwave/error.hpp"
 
 namespace tailwave {

@@ -11,7 +11,6 @@
 #include "formats/nsys/nsys.hpp"
 #include "formats/recording/recording.hpp"
 #include "formats/recording/recording_layout.hpp"
-#include "profile/nsys_export.hpp"
 #include "tailwave/error.hpp"
 
 namespace tailwave {

@@ -11,4 +11,7 @@ TraceFile read_trace_file(const std::filesystem::path& path, const ReadOptions& 
 /// twice. Throws InputError for a path that is missing or a folder that holds no trace.
 std::vector<std::filesystem::path> list_trace_files(const std::vector<std::string>& inputs);
 
+/// An .nsys-rep file, exported by the `nsys` on the PATH into a temporary folder.
+TraceFile read_nsys_report(const std::filesystem::path& path, const ReadOptions& options);
+
 }  // namespace tailwave

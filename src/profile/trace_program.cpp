@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
 #include <random>
 #include <set>
 
@@ -23,19 +22,16 @@ namespace {
 namespace fs = std::filesystem;
 
 TraceSettings make_settings(const TraceOptions& options) {
-  const auto to_ns = [](const std::string& time) {
-    return std::llround(parse_seconds(time) * 1e9);
-  };
   const double bytes =
       parse_number(options.max_size.substr(0, options.max_size.find_last_not_of('B') + 1));
   if (bytes < 1e4 || bytes > 1e15) {
     throw InputError("--max-size takes 10k to 1000T bytes");
   }
   TraceSettings settings{.range = options.analysis.selection.range,
-                         .from_ns = now_ns() + to_ns(options.delay),
+                         .from_ns = now_ns() + parse_ns(options.delay),
                          .most_bytes = std::llround(bytes)};
   if (!options.duration.empty()) {
-    settings.to_ns = settings.from_ns + to_ns(options.duration);
+    settings.to_ns = settings.from_ns + parse_ns(options.duration);
   }
   if (settings.to_ns == settings.from_ns) {
     throw InputError("--duration must be above 0");

@@ -1,5 +1,4 @@
 tailwave_library(tailwave_replay
-  call_accounting.cpp
   call_reader.cpp
   capture.cpp
   captured_workload.cpp
@@ -13,5 +12,5 @@ tailwave_library(tailwave_replay
   program_memory.cpp
   program_times.cpp
   stored_pointers.cpp
-  survey.cpp)
-target_link_libraries(tailwave_replay PUBLIC tailwave_runner)
+  survey.cpp
+  LINKS tailwave_runner)

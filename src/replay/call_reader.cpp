@@ -7,9 +7,9 @@
 #include <span>
 
 #include "cupti/driver.hpp"
-#include "replay/call_accounting.hpp"
 #include "replay/kernel_launch.hpp"
 #include "replay/program_memory.hpp"
+#include "replay/refusal.hpp"
 #include "tailwave/trace_builder.hpp"
 
 namespace tailwave {

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "replay/call_accounting.hpp"
 #include "replay/operation.hpp"
 #include "replay/program_memory.hpp"
+#include "replay/refusal.hpp"
 
 namespace tailwave {
 

@@ -10,6 +10,5 @@ tailwave_library(tailwave_runner
   timing.cpp
   tracing.cpp
   trial.cpp
-  watch.cpp)
-target_link_libraries(tailwave_runner PUBLIC
-  tailwave_cupti tailwave_schedule tailwave_verdict CUDA::cudart_static)
+  watch.cpp
+  LINKS tailwave_cupti tailwave_schedule tailwave_verdict CUDA::cudart_static)

@@ -1,2 +1,1 @@
-tailwave_library(tailwave_schedule assignment.cpp)
-target_link_libraries(tailwave_schedule PUBLIC tailwave_base)
+tailwave_library(tailwave_schedule assignment.cpp LINKS tailwave_base)

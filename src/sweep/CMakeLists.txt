@@ -6,6 +6,5 @@ tailwave_library(tailwave_sweep
   plan_options.cpp
   run_sweep.cpp
   shard.cpp
-  workload_file.cpp)
-target_link_libraries(tailwave_sweep PUBLIC
-  tailwave_process tailwave_runner tailwave_store tailwave_workloads)
+  workload_file.cpp
+  LINKS tailwave_process tailwave_runner tailwave_store tailwave_workloads)

@@ -1,5 +1,3 @@
-#include "sweep/nvcc_cache.hpp"
-
 #include <fmt/format.h>
 
 #include <boost/algorithm/string/replace.hpp>
@@ -9,6 +7,7 @@
 #include "base/temporary_folder.hpp"
 #include "base/text.hpp"
 #include "process/program.hpp"
+#include "sweep/workload_file.hpp"
 #include "tailwave/error.hpp"
 
 namespace tailwave {

@@ -4,12 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/split.hpp>
 #include <boost/algorithm/string/trim.hpp>
 #include <cmath>
 #include <set>
 
 #include "base/quantity.hpp"
+#include "base/text.hpp"
 #include "base/units.hpp"
 
 namespace tailwave {
@@ -18,15 +18,6 @@ namespace {
 using Type = Parameter::Type;
 
 constexpr std::size_t most_rows = 100'000;
-
-std::vector<std::string> split(std::string_view text, char separator) {
-  std::vector<std::string> parts;
-  boost::split(parts, text, [=](char c) { return c == separator; });
-  for (std::string& part : parts) {
-    boost::trim(part);
-  }
-  return parts;
-}
 
 std::string name_in(const std::string& assignment) {
   const std::size_t equals = assignment.find('=');
@@ -58,7 +49,7 @@ std::vector<std::string> item_values(const Parameter& parameter, const std::stri
   std::vector<std::string> values;
   if (parameter.type == Type::counts) {
     for (const std::string& part : split(item, '/')) {
-      values.push_back(checked_number(parameter, parse_number(part)));
+      values.push_back(checked_number(parameter, parse_number(boost::trim_copy(part))));
     }
     return {fmt::format("{}", fmt::join(values, "/"))};
   }
@@ -113,7 +104,7 @@ std::vector<std::string> parse_values(const Parameter& parameter,
   try {
     for (const std::string& list : lists) {
       for (const std::string& item : split(list, ',')) {
-        const std::vector<std::string> more = item_values(parameter, item);
+        const std::vector<std::string> more = item_values(parameter, boost::trim_copy(item));
         std::ranges::copy_if(more, std::back_inserter(values),
                              [&](const std::string& value) { return seen.insert(value).second; });
         check_row_count(typed += more.size());

@@ -1,7 +1,5 @@
 #include "sweep/plan_options.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <limits>
 #include <set>

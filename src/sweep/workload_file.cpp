@@ -5,8 +5,6 @@
 
 #include <filesystem>
 
-#include "sweep/nvcc_cache.hpp"
-
 namespace tailwave {
 
 bool is_workload_file(const std::string& name) {
@@ -35,8 +33,7 @@ WorkloadInfo load_workload_file(const std::string& path,
   if (stamp() != interface_stamp) {
     throw InputError(
         fmt::format("{} was built for workload interface {}, or with another standard library, and "
-                    "this tailwave has "
-                    "interface {}. Build it again with this tailwave's headers",
+                    "this tailwave has interface {}. Build it again with this tailwave's headers",
                     path, stamp() / 1000, interface_version));
   }
   WorkloadInfo workload;

@@ -3,5 +3,5 @@ tailwave_library(tailwave_trace
   kernel_name.cpp
   record_assembler.cpp
   trace_builder.cpp
-  trace_builder_finish.cpp)
-target_link_libraries(tailwave_trace PUBLIC tailwave_base)
+  trace_builder_finish.cpp
+  LINKS tailwave_base)

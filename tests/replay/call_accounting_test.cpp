@@ -1,6 +1,6 @@
-#include "replay/call_accounting.hpp"
-
 #include <gmock/gmock.h>
+
+#include "replay/refusal.hpp"
 
 namespace tailwave {
 namespace {

@@ -3,5 +3,5 @@ tailwave_library(tailwave_causes
   causes.cpp
   host.cpp
   pricing.cpp
-  stalls.cpp)
-target_link_libraries(tailwave_causes PUBLIC tailwave_timeline)
+  stalls.cpp
+  LINKS tailwave_timeline)

@@ -3,5 +3,5 @@ tailwave_library(tailwave_compare
   environments.cpp
   noise.cpp
   row_judgement.cpp
-  row_times.cpp)
-target_link_libraries(tailwave_compare PUBLIC tailwave_verdict)
+  row_times.cpp
+  LINKS tailwave_verdict)

@@ -31,11 +31,11 @@ std::string power_limit(const Environment& environment) {
                                            : "";
 }
 
-std::string settings(const Environment& environment) {
+}  // namespace
+
+std::string settings_text(const Environment& environment) {
   return environment.settings.values.empty() ? "the defaults" : environment.settings.joined(", ");
 }
-
-}  // namespace
 
 std::string cuda_version(int number) {
   return fmt::format("{}.{}", number / 1000, number % 1000 / 10);
@@ -50,7 +50,7 @@ std::vector<std::string> environment_changes(const std::vector<Environment>& bef
       {"card", &Environment::gpu_uuid},
       {"CPU", &Environment::cpu},
       {"power limit", power_limit},
-      {"CUDA settings", settings}};
+      {"CUDA settings", settings_text}};
   std::vector<std::string> changes;
   for (const auto& [name, aspect] : aspects) {
     const std::set<std::string> was = values_of(before, aspect);

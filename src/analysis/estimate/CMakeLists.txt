@@ -3,5 +3,5 @@ tailwave_library(tailwave_estimate
   gpu_simulator.cpp
   opportunities.cpp
   repeated_ranges.cpp
-  underfilled_stretches.cpp)
-target_link_libraries(tailwave_estimate PUBLIC tailwave_timeline)
+  underfilled_stretches.cpp
+  LINKS tailwave_timeline)

@@ -4,7 +4,7 @@ tailwave_library(tailwave_timeline
   overlap.cpp
   range_index.cpp
   selection.cpp
-  waves.cpp)
-target_link_libraries(tailwave_timeline PUBLIC tailwave_trace)
+  waves.cpp
+  LINKS tailwave_trace)
 # For cuda_occupancy.h, which runs on the CPU and needs no CUDA library.
 target_include_directories(tailwave_timeline SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})

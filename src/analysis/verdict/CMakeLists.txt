@@ -3,5 +3,5 @@ tailwave_library(tailwave_verdict
   evaluation.cpp
   gain.cpp
   row_figures.cpp
-  verdict.cpp)
-target_link_libraries(tailwave_verdict PUBLIC tailwave_causes)
+  verdict.cpp
+  LINKS tailwave_causes)

@@ -1,2 +1,2 @@
-tailwave_library(tailwave_formats_common byte_source.cpp)
-target_link_libraries(tailwave_formats_common PUBLIC tailwave_base PRIVATE PkgConfig::isal)
+tailwave_library(tailwave_formats_common byte_source.cpp
+  LINKS tailwave_base PRIVATE PkgConfig::isal)

@@ -1,2 +1,1 @@
-tailwave_library(tailwave_perfetto perfetto.cpp)
-target_link_libraries(tailwave_perfetto PUBLIC tailwave_trace PRIVATE tailwave_rapidjson)
+tailwave_library(tailwave_perfetto perfetto.cpp LINKS tailwave_trace PRIVATE tailwave_rapidjson)

@@ -1,4 +1,4 @@
 tailwave_library(tailwave_recording
   recording.cpp
-  recording_encoder.cpp)
-target_link_libraries(tailwave_recording PUBLIC tailwave_trace)
+  recording_encoder.cpp
+  LINKS tailwave_trace)

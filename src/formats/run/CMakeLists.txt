@@ -1,2 +1,2 @@
-tailwave_library(tailwave_run_json run_json.cpp)
-target_link_libraries(tailwave_run_json PUBLIC tailwave_formats_common PRIVATE tailwave_rapidjson)
+tailwave_library(tailwave_run_json run_json.cpp
+  LINKS tailwave_formats_common PRIVATE tailwave_rapidjson)

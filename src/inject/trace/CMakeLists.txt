@@ -1,7 +1,7 @@
 tailwave_library(tailwave_trace_log
   recording_file.cpp
-  trace_log.cpp)
-target_link_libraries(tailwave_trace_log PUBLIC tailwave_inject tailwave_recording)
+  trace_log.cpp
+  LINKS tailwave_inject tailwave_recording)
 
 tailwave_injection(tailwave-trace
   trace_entry.cpp

@@ -121,15 +121,13 @@ std::vector<std::string> all_notes(std::span<const AnalysedFile> files, bool sev
   return notes;
 }
 
-void write_device(const AnalysedFile& file, std::size_t index, Markdown& page, Report& report) {
+void write_device(const AnalysedFile& file, std::size_t index, Markdown& page) {
   const DeviceAnalysis& device = file.devices[index];
   const std::string& gpu = device.device.name;
   page.heading(2, place(file, device) + (gpu.empty() ? "" : ": " + gpu));
   if (index < file.timelines.size()) {
-    const auto drawn =
-        std::ranges::count_if(report.files, [](auto& each) { return each.path.ends_with(".svg"); });
-    report.files.push_back({fmt::format("timeline-{}.svg", drawn + 1), file.timelines[index]});
-    page.image("Streams against time", report.files.back().path);
+    page.picture("Streams against time", fmt::format("timeline-{}.svg", page.pictures() + 1),
+                 file.timelines[index]);
   }
   page.table(time_table(device));
   if (!device.findings.empty()) {
@@ -140,9 +138,8 @@ void write_device(const AnalysedFile& file, std::size_t index, Markdown& page, R
     page.heading(3, "Where streams would pay");
     page.paragraph(
         "These are estimates for a CUDA graph, and assume that the tasks are independent, which a "
-        "trace "
-        "cannot show. Hotspots can lie inside each other. opportunities.csv has the replay command "
-        "for each.");
+        "trace cannot show. Hotspots can lie inside each other. opportunities.csv has the replay "
+        "command for each.");
     page.table(first_rows(device.opportunities, opportunity_fields()));
   }
   if (!device.kernels.empty()) {
@@ -188,7 +185,7 @@ Report render_analysis(std::span<const AnalysedFile> files, const std::string& c
   for (const AnalysedFile& file : files) {
     for (std::size_t d = 0; d < file.devices.size() && sections < most_device_sections;
          ++d, ++sections) {
-      write_device(file, d, page, report);
+      write_device(file, d, page);
     }
   }
   page.heading(2, "Source");
@@ -197,8 +194,7 @@ Report render_analysis(std::span<const AnalysedFile> files, const std::string& c
                                counted(static_cast<std::int64_t>(devices - sections), "device")));
   }
   page.code(command_line);
-  report.files.push_back({"report.md", page.text()});
-  return report;
+  return std::move(page).finish(std::move(report));
 }
 
 }  // namespace tailwave

@@ -32,12 +32,7 @@ template <class Value>
 std::vector<Field<Located<Value>>> located(const std::vector<Field<Value>>& own) {
   using Row = Located<Value>;
   std::vector<Field<Row>> fields;
-  for (const Field<Value>& field : own) {
-    if (!field.name.empty()) {
-      fields.push_back({field.name, "", field.style,
-                        [read = field.value](const Row& row) { return read(*row.value); }});
-    }
-  }
+  add_fields(fields, own, [](const Row& row) -> const Value& { return *row.value; });
   fields.push_back({"file", "", text, [](const Row& row) { return row.file->name; }});
   fields.push_back(
       {"device", "", number, [](const Row& row) { return row.device->device.ordinal; }});

@@ -46,10 +46,7 @@ void add_origin(Markdown& page, const Run& run) {
                             cuda_version(environment.driver_cuda)),
                 fmt::format("Program: tailwave {}, built with CUDA {}", run.version,
                             cuda_version(environment.toolkit_cuda)),
-                "CPU: " + environment.cpu,
-                "CUDA settings: " + (environment.settings.values.empty()
-                                         ? "the defaults"
-                                         : environment.settings.joined(", ")),
+                "CPU: " + environment.cpu, "CUDA settings: " + settings_text(environment),
                 fmt::format("Run: {}, started {}", run.id, run.date)});
   page.code(run.command);
 }

@@ -80,7 +80,7 @@ Table comparison_table(const std::vector<ComparedRow>& rows) {
   std::vector<Field<ComparedRow>> fields = {
       {"", "Workload", text, [](Line row) { return subject_text(row.key); }},
       {"", "Row", text, [](Line row) { return variant_text(row.key); }}};
-  add_key_fields(fields, leading_key_fields());
+  add_fields(fields, leading_key_fields(), &ComparedRow::key);
   fields.insert(fields.end(),
                 {{"base", "Base", microseconds, figure(base, &Standing::ns, 1e-3)},
                  {"new", "New", microseconds, figure(fresh, &Standing::ns, 1e-3)},
@@ -90,7 +90,7 @@ Table comparison_table(const std::vector<ComparedRow>& rows) {
                  {"change_high", "", number, bound(&Interval::high)},
                  {"status", "Status", text, [](Line row) { return name_of(row.judgement); }},
                  {"cause", "Cause", text, cause_text}});
-  add_key_fields(fields, further_key_fields());
+  add_fields(fields, further_key_fields(), &ComparedRow::key);
   fields.insert(fields.end(),
                 {{"base_speedup", "", speedup, figure(base, &Standing::speedup)},
                  {"new_speedup", "", speedup, figure(fresh, &Standing::speedup)},

@@ -62,9 +62,7 @@ std::string subject_text(const RowKey& key) {
 }
 
 std::string variant_text(const RowKey& key) {
-  return key.schedule
-             ? fmt::format("{}, {}", name_of(key.schedule->launch), streams_text(*key.schedule))
-             : key.metric;
+  return key.schedule ? schedule_text(*key.schedule) : key.metric;
 }
 
 }  // namespace tailwave

@@ -17,13 +17,4 @@ std::string subject_text(const RowKey& key);
 /// What sets the row apart within its subject: "gated, 4 streams", or the metric.
 std::string variant_text(const RowKey& key);
 
-/// Adds columns that read a part of each row.
-template <class Row>
-void add_key_fields(std::vector<Field<Row>>& fields, const std::vector<Field<RowKey>>& more) {
-  for (const Field<RowKey>& field : more) {
-    fields.push_back({field.name, field.title, field.style,
-                      [value = field.value](const Row& row) { return value(row.key); }});
-  }
-}
-
 }  // namespace tailwave

@@ -8,5 +8,5 @@ tailwave_library(tailwave_report_costs
   probe_rows.cpp
   question.cpp
   scheduling.cpp
-  streams.cpp)
-target_link_libraries(tailwave_report_costs PUBLIC tailwave_report_common tailwave_run_json)
+  streams.cpp
+  LINKS tailwave_report_common tailwave_run_json)

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -101,8 +100,7 @@ Topic concurrency_topic() {
       "Every kernel is one block of 256 threads, and notes its own start and end. Each setting of "
       "CUDA_DEVICE_MAX_CONNECTIONS has a process of its own, and the last two questions use the "
       "default of 8. Chains are issued depth first behind a gate, and count as held up at 1.5 "
-      "times "
-      "the time of one. A default stream's kernel is launched between two on other streams."};
+      "times the time of one. A default stream's kernel is launched between two on other streams."};
 }
 
 }  // namespace tailwave

@@ -54,9 +54,8 @@ void add_topic(const Topic& topic, const ProbeRows& rows, Markdown& page, Report
     report.terminal += wrapped(question.text, 2) + wrapped(sentence, 4);
     if (const Chart chart = question.plot ? to_chart(*question.plot, rows) : Chart();
         !chart.series.empty()) {
-      const std::string path = fmt::format("plots/{}-{}.svg", topic.probe, ++plots);
-      report.files.push_back({path, to_svg(chart)});
-      page.image(chart.title, path);
+      page.picture(chart.title, fmt::format("plots/{}-{}.svg", topic.probe, ++plots),
+                   to_svg(chart));
     }
   }
   page.paragraph(fmt::format("Method: {}", topic.method));
@@ -87,8 +86,7 @@ Report render_costs(const Run& run, CsvStyle style) {
     report.terminal += '\n' + wrapped(stopped_text(run));
   }
   add_origin(page, run);
-  report.files.push_back({"report.md", page.text()});
-  return report;
+  return std::move(page).finish(std::move(report));
 }
 
 }  // namespace tailwave

@@ -66,8 +66,7 @@ std::string dependency(const ProbeRows& rows) {
   };
   return fmt::format(
       "Through cudaStreamWaitEvent a dependent kernel costs the host {} and the GPU {} (on the "
-      "same "
-      "stream, {} and {}), so for the GPU it is {} a host synchronize ({} and {}).",
+      "same stream, {} and {}), so for the GPU it is {} a host synchronize ({} and {}).",
       host("event"), time_text(gpu("event")), host("stream"), time_text(gpu("stream")),
       speed_text(ratio(gpu("host"), gpu("event"))), host("host"), time_text(gpu("host")));
 }

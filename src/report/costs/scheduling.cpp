@@ -76,11 +76,9 @@ Topic scheduling_topic() {
        {"Does a first stream's last download wait for a second stream's kernels?", last_download}},
       "A queued job is a kernel of 100 µs, as one block or as 4 full waves, or an upload of 4 MB. "
       "The newcomer is a shortest kernel or an upload of 1 MB (tiny-upload: 4 kB). It arrives at a "
-      "random moment early "
-      "in the backlog, and is timed from its call until the host sees it done. The other two "
-      "questions copy 4 MB a task. The second stream's kernels fill the GPU, and are issued "
-      "between "
-      "the first stream's kernel and its download."};
+      "random moment early in the backlog, and is timed from its call until the host sees it done. "
+      "The other two questions copy 4 MB a task. The second stream's kernels fill the GPU, and are "
+      "issued between the first stream's kernel and its download."};
 }
 
 }  // namespace tailwave

@@ -39,8 +39,8 @@ Table history_table(const Run& run, const std::vector<RowTime>& row_times) {
   std::vector<Field<RowTime>> fields = {
       of_run("run_id", run.id), of_run("label", run.label), of_run("date", run.date),
       of_run("gpu", run.environment.device.name), of_run("driver", run.environment.driver)};
-  add_key_fields(fields, leading_key_fields());
-  add_key_fields(fields, further_key_fields());
+  add_fields(fields, leading_key_fields(), &RowTime::key);
+  add_fields(fields, further_key_fields(), &RowTime::key);
   fields.insert(
       fields.end(),
       {{"status", "", text, [](Line row) { return row.ok() ? "ok" : row.reason; }},
@@ -130,16 +130,13 @@ Report render_history(std::vector<HistoryEntry> entries, const std::vector<std::
   page.heading(2, "Trends");
   const std::vector<Chart> charts = trend_charts(trends, entries);
   for (std::size_t i = 0; i < std::min(charts.size(), most_plots); ++i) {
-    const std::string path = fmt::format("plots/trend-{}.svg", i + 1);
-    report.files.push_back({path, to_svg(charts[i])});
-    page.image(charts[i].title, path);
+    page.picture(charts[i].title, fmt::format("plots/trend-{}.svg", i + 1), to_svg(charts[i]));
   }
   if (charts.size() > most_plots) {
     page.paragraph(
         fmt::format("history.csv has the times for {} more.", charts.size() - most_plots));
   }
-  report.files.push_back({"report.md", page.text()});
-  return report;
+  return std::move(page).finish(std::move(report));
 }
 
 }  // namespace tailwave

@@ -5,5 +5,5 @@ tailwave_library(tailwave_render
   svg.cpp
   table.cpp
   terminal.cpp
-  timeline.cpp)
-target_link_libraries(tailwave_render PUBLIC tailwave_trace)
+  timeline.cpp
+  LINKS tailwave_trace)

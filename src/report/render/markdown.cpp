@@ -93,12 +93,15 @@ void Markdown::table(const Table& rows) {
 // An indented block has no fence that its text could close.
 void Markdown::code(std::string_view line) { block("    " + printable(line)); }
 
-void Markdown::image(std::string_view description, std::string_view path) {
+void Markdown::picture(std::string_view description, const std::string& path, std::string svg) {
   block(fmt::format("![{}]({})", inline_text(description), path));
+  pictures_.push_back({path, std::move(svg)});
 }
 
-void Markdown::link(std::string_view text, std::string_view path) {
-  block(fmt::format("[{}]({})", inline_text(text), path));
+Report Markdown::finish(Report report) && {
+  std::ranges::move(pictures_, std::back_inserter(report.files));
+  report.files.push_back({"report.md", std::move(text_)});
+  return report;
 }
 
 }  // namespace tailwave

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "report/render/report.hpp"
 #include "report/render/table.hpp"
 
 namespace tailwave {
@@ -18,16 +19,19 @@ class Markdown {
   void bullets(const std::vector<std::string>& items);
   void table(const Table& rows);
   void code(std::string_view line);
-  /// `path` is one of tailwave's own file names, here and in link().
-  void image(std::string_view description, std::string_view path);
-  void link(std::string_view text, std::string_view path);
+  /// Shows a picture, and keeps it under `path`, which is one of tailwave's own file names.
+  void picture(std::string_view description, const std::string& path, std::string svg);
 
   const std::string& text() const { return text_; }
+  std::size_t pictures() const { return pictures_.size(); }
+  /// Gives the report the pictures, and then this page as report.md.
+  Report finish(Report report) &&;
 
  private:
   void block(std::string_view markdown);
 
   std::string text_;
+  std::vector<File> pictures_;
 };
 
 }  // namespace tailwave

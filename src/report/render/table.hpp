@@ -52,6 +52,15 @@ struct Field {
   std::function<Cell(const Row&)> value;
 };
 
+/// Adds columns that read a part of each row.
+template <class Row, class Part>
+void add_fields(std::vector<Field<Row>>& fields, const std::vector<Field<Part>>& more, auto part) {
+  for (const auto& [name, title, style, read] : more) {
+    fields.push_back({name, title, style,
+                      [=, value = read](const Row& row) { return value(std::invoke(part, row)); }});
+  }
+}
+
 template <class Row>
 Table tabulate(const std::vector<Row>& rows, const std::vector<Field<Row>>& fields) {
   Table table;

@@ -6,5 +6,5 @@ tailwave_library(tailwave_report_run
   run_tables.cpp
   sweep_charts.cpp
   tail_picture.cpp
-  verdict_text.cpp)
-target_link_libraries(tailwave_report_run PUBLIC tailwave_perfetto tailwave_report_costs)
+  verdict_text.cpp
+  LINKS tailwave_perfetto tailwave_report_costs)

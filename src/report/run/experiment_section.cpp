@@ -29,10 +29,6 @@ const Row* pictured_row(const Evaluation& evaluation) {
   return nullptr;
 }
 
-std::string row_name(const Row& row) {
-  return fmt::format("{}, {}", name_of(row.schedule.launch), streams_text(row.schedule));
-}
-
 /// Names a whole launch mode where all of its rows are meant.
 std::string rows_text(const Experiment& experiment, const std::vector<const Row*>& rows) {
   if (rows.size() == experiment.rows.size()) {
@@ -46,16 +42,17 @@ std::string rows_text(const Experiment& experiment, const std::vector<const Row*
     const bool whole_mode = std::ranges::count_if(rows, [&](const Row* other) {
                               return same_mode(*other);
                             }) == std::ranges::count_if(experiment.rows, same_mode);
-    names.push_back(whole_mode ? std::string(name_of(row->schedule.launch)) : row_name(*row));
+    names.push_back(whole_mode ? std::string(name_of(row->schedule.launch))
+                               : schedule_text(row->schedule));
   }
   names.erase(std::ranges::unique(names).begin(), names.end());
   return fmt::format("{}", fmt::join(names, "; "));
 }
 
 TimelinePanel panel(const Row& row) {
-  return {row_name(row) + (row.traced_iterations > 1
-                               ? ", " + counted(row.traced_iterations, "iteration")
-                               : std::string()),
+  return {schedule_text(row.schedule) + (row.traced_iterations > 1
+                                             ? ", " + counted(row.traced_iterations, "iteration")
+                                             : std::string()),
           &*row.records, row.records->ops};
 }
 
@@ -80,7 +77,7 @@ void add_findings(Markdown& page, const Evaluation& evaluation) {
   const std::vector<Finding> findings = live_findings(evaluation);
   if (!findings.empty()) {
     page.paragraph(fmt::format("What held the traced run back ({}):",
-                               row_name(*evaluation.showcase(Launch::live))));
+                               schedule_text(evaluation.showcase(Launch::live)->schedule)));
     page.table(tabulate(findings, finding_fields()));
   }
 }
@@ -111,8 +108,7 @@ std::vector<std::string> row_notes(const Evaluation& evaluation) {
   return notes;
 }
 
-void add_experiment(Markdown& page, std::vector<File>& files, const Run& run,
-                    const Evaluation& evaluation) {
+void add_experiment(Markdown& page, const Run& run, const Evaluation& evaluation) {
   const Experiment& experiment = *evaluation.experiment;
   page.heading(2, experiment_title(experiment, run));
   page.paragraph(verdict_text(evaluation, run.min_gain));
@@ -130,12 +126,11 @@ void add_experiment(Markdown& page, std::vector<File>& files, const Run& run,
   }
   add_findings(page, evaluation);
   const auto number = 1 + (&experiment - run.experiments.data());
-  add_tail(page, files, evaluation, fmt::format("plots/tail-{}.svg", number));
+  add_tail(page, evaluation, fmt::format("plots/tail-{}.svg", number));
   if (const Row* row = pictured_row(evaluation)) {
-    const std::string path = fmt::format("plots/timeline-{}.svg", number);
-    files.push_back({path, timeline_svg(std::array{panel(*experiment.serial(row->schedule.launch)),
-                                                   panel(*row)})});
-    page.image("Timeline, serial above several streams", path);
+    const std::array panels{panel(*experiment.serial(row->schedule.launch)), panel(*row)};
+    page.picture("Timeline, serial above several streams",
+                 fmt::format("plots/timeline-{}.svg", number), timeline_svg(panels));
     page.paragraph(assignment_text(*row) +
                    " A kernel's slowdown is its time there over its time in the serial run.");
     page.table(kernels_table(run, std::array{EvaluatedRow{&evaluation, row}}));

@@ -5,13 +5,11 @@
 
 #include "analysis/verdict/evaluation.hpp"
 #include "report/render/markdown.hpp"
-#include "report/render/report.hpp"
 
 namespace tailwave {
 
-/// Adds one experiment's verdict, tables and timeline to the page, and its picture to `files`.
-void add_experiment(Markdown& page, std::vector<File>& files, const Run& run,
-                    const Evaluation& evaluation);
+/// Adds one experiment's verdict, tables and timeline to the page, with its pictures.
+void add_experiment(Markdown& page, const Run& run, const Evaluation& evaluation);
 
 /// Why figures are missing or less precise than asked: each reason once, with its rows.
 std::vector<std::string> row_notes(const Evaluation& evaluation);

@@ -67,8 +67,8 @@ std::string perfetto_timeline(const Run& run, const std::vector<Evaluation>& eva
     for (const Row& row : evaluation.experiment->rows) {
       if (row.records &&
           (row.schedule.streams == 1 || &row == evaluation.showcase(row.schedule.launch))) {
-        traces.push_back({fmt::format("{}: {}, {}", experiment_title(*evaluation.experiment, run),
-                                      name_of(row.schedule.launch), streams_text(row.schedule)),
+        traces.push_back({fmt::format("{}: {}", experiment_title(*evaluation.experiment, run),
+                                      schedule_text(row.schedule)),
                           &*row.records});
       }
     }
@@ -96,9 +96,8 @@ void add_verdicts(Markdown& page, const Run& run, const std::vector<Evaluation>&
   page.paragraph(
       origin_sentence(run) +
       " Times are medians of one iteration with tracing off, and ranges are 95% intervals. "
-      "Overlap, "
-      "peak and the gain split come from CUPTI records of further runs; \"Tracing added\" says how "
-      "much longer those took. Open timeline.json in Perfetto to explore them.");
+      "Overlap, peak and the gain split come from CUPTI records of further runs; \"Tracing added\" "
+      "says how much longer those took. Open timeline.json in Perfetto to explore them.");
 }
 
 }  // namespace
@@ -116,21 +115,18 @@ Report render_run(const Run& run, CsvStyle style) {
                           {"timeline.json", perfetto_timeline(run, evaluations)}}};
   Markdown page;
   add_verdicts(page, run, evaluations);
-  int charts = 0;
   for (const Chart& chart : sweep_charts(run, evaluations)) {
-    if (charts++ == 0) {
+    if (page.pictures() == 0) {
       page.heading(2, "Speed-up across the sweep");
     }
-    const std::string path = fmt::format("plots/speedup-{}.svg", charts);
-    report.files.push_back({path, to_svg(chart)});
-    page.image(fmt::format("Speed-up against {} for {}", chart.x.label, chart.title), path);
+    page.picture(fmt::format("Speed-up against {} for {}", chart.x.label, chart.title),
+                 fmt::format("plots/speedup-{}.svg", page.pictures() + 1), to_svg(chart));
   }
   for (const Evaluation& evaluation : evaluations) {
-    add_experiment(page, report.files, run, evaluation);
+    add_experiment(page, run, evaluation);
   }
   add_origin(page, run);
-  report.files.push_back({"report.md", page.text()});
-  return report;
+  return std::move(page).finish(std::move(report));
 }
 
 }  // namespace tailwave

@@ -230,17 +230,10 @@ Table kernels_table(const Run& run, std::span<const EvaluatedRow> rows) {
   }
   std::vector<Field<KernelLine>> fields = {
       {"run_id", "", text, [&](const KernelLine&) { return run.id; }}};
-  const auto adopt = [&](const auto& group, auto KernelLine::* part) {
-    for (const auto& field : group) {
-      fields.push_back(
-          {field.name, field.title, field.style,
-           [value = field.value, part](const KernelLine& k) { return value(k.*part); }});
-    }
-  };
-  adopt(key_fields(), &KernelLine::line);
-  adopt(kernel_fields(), &KernelLine::kernel);
+  add_fields(fields, key_fields(), &KernelLine::line);
+  add_fields(fields, kernel_fields(), &KernelLine::kernel);
   fields.push_back({"slowdown", "Slowdown", speedup, &KernelLine::slowdown});
-  adopt(variant_fields(), &KernelLine::line);
+  add_fields(fields, variant_fields(), &KernelLine::line);
   return tabulate(kernels, fields);
 }
 

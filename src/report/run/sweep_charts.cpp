@@ -110,8 +110,8 @@ Chart chart_of(const SweptParameter& sweep) {
   }
   for (const auto& [schedule, points] : measured) {
     // Lines between the points would hide the teeth.
-    chart.series.push_back({fmt::format("{}, {}", name_of(schedule.launch), streams_text(schedule)),
-                            points, in_waves ? Series::Look::dots : Series::Look::joined_dots});
+    chart.series.push_back({schedule_text(schedule), points,
+                            in_waves ? Series::Look::dots : Series::Look::joined_dots});
   }
   return chart;
 }

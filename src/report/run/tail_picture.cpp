@@ -26,8 +26,7 @@ double draw_panel(Svg& svg, const Row& row, const RowFigures& figures, double pi
   const BlockTrace& trace = *row.blocks;
   const auto length_ns = static_cast<double>(last_end(trace));
   svg.title({16, y + 16},
-            fmt::format("{}, {}: {}{}", name_of(row.schedule.launch), streams_text(row.schedule),
-                        format_duration(length_ns),
+            fmt::format("{}: {}{}", schedule_text(row.schedule), format_duration(length_ns),
                         figures.idle_share ? fmt::format(", {} of block slots idle",
                                                          format_share(*figures.idle_share))
                                            : ""));
@@ -79,8 +78,7 @@ std::string tail_svg(const Evaluation& evaluation, const std::vector<const Row*>
 
 }  // namespace
 
-void add_tail(Markdown& page, std::vector<File>& files, const Evaluation& evaluation,
-              const std::string& path) {
+void add_tail(Markdown& page, const Evaluation& evaluation, const std::string& path) {
   std::vector<const Row*> rows;
   for (const Row& row : evaluation.experiment->rows) {
     if (row.ok() && row.blocks) {
@@ -90,12 +88,11 @@ void add_tail(Markdown& page, std::vector<File>& files, const Evaluation& evalua
   if (rows.empty()) {
     return;
   }
-  files.push_back({path, tail_svg(evaluation, rows)});
-  page.image("Blocks on each SM against time, serial above several streams", path);
+  page.picture("Blocks on each SM against time, serial above several streams", path,
+               tail_svg(evaluation, rows));
   page.paragraph(
       "Each line is a block in a slot of its SM, by its own time stamps in a separate run. The "
-      "idle "
-      "share counts the time when any block ran. The gain that filled slots is from CUPTI "
+      "idle share counts the time when any block ran. The gain that filled slots is from CUPTI "
       "records.");
   page.table(slots_table(evaluation));
 }

@@ -5,13 +5,11 @@
 
 #include "analysis/verdict/evaluation.hpp"
 #include "report/render/markdown.hpp"
-#include "report/render/report.hpp"
 
 namespace tailwave {
 
 /// If blocks were recorded: draws SMs against time into `path`, serial above several streams, and
 /// sets the observed idle share beside the model's and the gain.
-void add_tail(Markdown& page, std::vector<File>& files, const Evaluation& evaluation,
-              const std::string& path);
+void add_tail(Markdown& page, const Evaluation& evaluation, const std::string& path);
 
 }  // namespace tailwave

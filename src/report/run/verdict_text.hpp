@@ -14,5 +14,9 @@ std::string experiment_title(const Experiment& experiment, const Run& run);
 
 /// "serial", "4 streams", "4 streams, breadth first".
 std::string streams_text(const Schedule& schedule);
+/// "gated, 4 streams"
+inline std::string schedule_text(const Schedule& schedule) {
+  return std::string(name_of(schedule.launch)) + ", " + streams_text(schedule);
+}
 
 }  // namespace tailwave

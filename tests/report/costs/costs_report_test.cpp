@@ -1,7 +1,6 @@
 #include <gmock/gmock.h>
 
-#include <boost/algorithm/string/split.hpp>
-
+#include "base/text.hpp"
 #include "formats/run/run_json.hpp"
 #include "support/program.hpp"
 #include "support/rendered.hpp"
@@ -37,8 +36,7 @@ std::string page(const tailwave::Run& run) { return file(render_run(run), "repor
 std::string page(std::string_view probe, const std::vector<Edit>& edits) {
   tailwave::Run run = only(probe);
   for (const auto& [measure, params, value] : edits) {
-    std::vector<std::string> wanted;
-    boost::split(wanted, std::string(params), [](char c) { return c == ';'; });
+    const std::vector<std::string> wanted = split(params, ';');
     int edited = 0;
     for (Cost& row : run.costs) {
       const auto has = [&](const std::string& param) {

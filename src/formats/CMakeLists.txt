@@ -1,6 +1,0 @@
-add_subdirectory(common)
-add_subdirectory(kineto)
-add_subdirectory(nsys)
-add_subdirectory(perfetto)
-add_subdirectory(recording)
-add_subdirectory(run)

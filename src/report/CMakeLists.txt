@@ -1,7 +1,0 @@
-add_subdirectory(render)
-add_subdirectory(common)
-add_subdirectory(analyze)
-add_subdirectory(compare)
-add_subdirectory(costs)
-add_subdirectory(history)
-add_subdirectory(run)
