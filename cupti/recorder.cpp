@@ -1,9 +1,11 @@
 #include "cupti/recorder.hpp"
 
+#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "cupti/decoder.hpp"
 #include "tailwave/error.hpp"
@@ -11,6 +13,7 @@
 namespace tailwave {
 namespace {
 
+constexpr std::uint32_t cupti_12_4 = 22;
 constexpr std::uint32_t cupti_12_8 = 26;
 constexpr std::uint32_t cupti_13_0 = 130000;
 
@@ -52,18 +55,39 @@ void for_each_function(CUpti_CallbackDomain domain, Visit visit) {
   }
 }
 
+/// The first libcupti in a process serves all of it, and that of PyTorch 2.6 lacks these functions.
+/// Were they linked, the recorder could not load there. Null if missing.
+auto call_selector(CUpti_CallbackDomain domain) {
+  const char* const name = domain == CUPTI_CB_DOMAIN_RUNTIME_API ? "cuptiActivityEnableRuntimeApi"
+                                                                 : "cuptiActivityEnableDriverApi";
+  const std::string library = fmt::format("libcupti.so.{}", CUDA_VERSION / 1000);
+  return reinterpret_cast<decltype(&cuptiActivityEnableDriverApi)>(
+      dlvsym(RTLD_DEFAULT, name, library.c_str()));
+}
+
 /// Selecting calls without their kind gives no records, so the unwanted ones are left out instead.
-void set_api(CUpti_ActivityKind kind, [[maybe_unused]] CUpti_CallbackDomain domain, bool on) {
+/// A CUPTI that cannot do so records them all, and the decoder drops them.
+void set_api(CUpti_ActivityKind kind, CUpti_CallbackDomain domain, bool on) {
   set_kind(kind, on);
-#if CUPTI_API_VERSION >= 23  // CUDA 12.4 records them all, and the decoder drops them.
-  const auto select = domain == CUPTI_CB_DOMAIN_RUNTIME_API ? cuptiActivityEnableRuntimeApi
-                                                            : cuptiActivityEnableDriverApi;
+  const auto select = call_selector(domain);
   for_each_function(domain, [&](CUpti_CallbackId id, std::string_view name) {
-    if (on && !call_is_wanted(name)) {
+    if (on && select != nullptr && !call_is_wanted(name)) {
       select(id, 0);
     }
   });
-#endif
+}
+
+// Up to 12.8, event records come with SYNCHRONIZATION and their own kind is refused. In 12.8 and
+// 12.9 they carry device timestamps, which make streams wait for each other and can deadlock in
+// cuEventRecord.
+std::vector<CUpti_ActivityKind> kinds_for_waits(std::uint32_t version) {
+  if (version >= cupti_13_0) {
+    return {CUPTI_ACTIVITY_KIND_SYNCHRONIZATION, CUPTI_ACTIVITY_KIND_CUDA_EVENT};
+  }
+  if (version == cupti_12_8) {
+    return {};
+  }
+  return {CUPTI_ACTIVITY_KIND_SYNCHRONIZATION};
 }
 
 void set_calls(bool on) {
@@ -87,19 +111,6 @@ bool finished(const Record& record) {
 }
 
 }  // namespace
-
-// Up to 12.8, event records come with SYNCHRONIZATION and their own kind is refused. In 12.8 and
-// 12.9 they carry device timestamps, which make streams wait for each other and can deadlock in
-// cuEventRecord.
-std::vector<CUpti_ActivityKind> kinds_for_waits(std::uint32_t version) {
-  if (version >= cupti_13_0) {
-    return {CUPTI_ACTIVITY_KIND_SYNCHRONIZATION, CUPTI_ACTIVITY_KIND_CUDA_EVENT};
-  }
-  if (version == cupti_12_8) {
-    return {};
-  }
-  return {CUPTI_ACTIVITY_KIND_SYNCHRONIZATION};
-}
 
 void check(CUptiResult status) {
   if (status == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED) {
@@ -139,6 +150,11 @@ void Recorder::detach() {
 }
 
 void Recorder::subscribe() {
+  if (cupti_version() < cupti_12_4) {
+    throw RunError(
+        "the program has loaded a CUPTI older than CUDA 12.4's, as PyTorch for CUDA 12.1 does. Use "
+        "a build of it for CUDA 12.4 or later, or give torch.profiler's trace to tailwave analyze");
+  }
   const auto dispatch = [](void*, CUpti_CallbackDomain domain, CUpti_CallbackId id,
                            const void* data) {
     if (const DriverCallback callback = instance().callback_;

@@ -7,7 +7,6 @@
 #include <functional>
 #include <mutex>
 #include <string_view>
-#include <vector>
 
 #include "cupti/buffers.hpp"
 #include "tailwave/record.hpp"
@@ -16,9 +15,6 @@ namespace tailwave {
 
 /// Throws RunError, in words that name the cause where it is a common one.
 void check(CUptiResult status);
-
-/// What this version of CUPTI can safely record of which stream waits for which event.
-std::vector<CUpti_ActivityKind> kinds_for_waits(std::uint32_t version);
 
 /// Each level adds to the one before.
 enum class Detail : std::uint8_t {
@@ -34,7 +30,7 @@ using DriverCallback = void (*)(CUpti_CallbackId, const CUpti_CallbackData&) noe
 /// The process's one CUPTI subscription. Activity kinds are switched on and off within it.
 class Recorder {
  public:
-  /// Subscribes if it is not yet. Throws RunError where CUPTI is unavailable or in other hands.
+  /// Subscribes if it is not yet. Throws RunError where CUPTI is unavailable, too old or in use.
   static Recorder& of_process();
 
   /// Takes CUPTI out of the process, which alone makes launches as fast as they were: a mere

@@ -88,7 +88,7 @@ tailwave_test(cupti-tests
   cupti/decoder_test.cpp
   cupti/driver_functions_test.cpp
   cupti/recorder_test.cpp
-  LINKS tailwave_cupti CUDA::cudart_static)
+  LINKS tailwave_cupti CUDA::cudart_static RUNS tailwave cupti-host old-cupti new-cupti)
 tailwave_test(runner-tests
   runner/repetitions_test.cpp
   runner/sampler_test.cpp
@@ -122,7 +122,7 @@ tailwave_test(cli-tests
   cli/run_usage_test.cpp
   cli/survival_test.cpp
   cli/trace_usage_test.cpp
-  LINKS tailwave_costs tailwave_profile  tailwave_sweep SQLite::SQLite3 RUNS tailwave hotspots stand-in)
+  LINKS tailwave_costs tailwave_profile tailwave_sweep SQLite::SQLite3 RUNS tailwave hotspots stand-in)
 target_compile_definitions(sweep-tests PRIVATE
   TAILWAVE_NVCC="${CMAKE_CUDA_COMPILER}" TAILWAVE_CMAKE="${CMAKE_COMMAND}")
 if(TAILWAVE_SANITIZE)
@@ -131,6 +131,21 @@ endif()
 
 add_executable(stand-in programs/stand_in.cpp)
 target_link_libraries(stand-in PRIVATE tailwave_trace_log tailwave_warnings)
+add_executable(cupti-host programs/cupti_host.cpp)
+target_link_libraries(cupti-host PRIVATE tailwave_warnings ${CMAKE_DL_LIBS})
+foreach(age old new)
+  add_library(${age}-cupti SHARED programs/fake_cupti.cpp)
+  target_include_directories(${age}-cupti SYSTEM PRIVATE
+    $<TARGET_PROPERTY:CUDA::cupti,INTERFACE_INCLUDE_DIRECTORIES> ${CUDAToolkit_INCLUDE_DIRS})
+  target_link_libraries(${age}-cupti PRIVATE tailwave_warnings)
+  target_link_options(${age}-cupti PRIVATE LINKER:--default-symver)
+  set_target_properties(${age}-cupti PROPERTIES
+    OUTPUT_NAME cupti SOVERSION ${CUDAToolkit_VERSION_MAJOR} CXX_VISIBILITY_PRESET default
+    LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${age}-cupti")
+endforeach()
+target_compile_definitions(new-cupti PRIVATE SELECTS_CALLS)
+target_compile_definitions(cupti-tests PRIVATE
+  TAILWAVE_OLD_CUPTI="$<TARGET_FILE:old-cupti>" TAILWAVE_NEW_CUPTI="$<TARGET_FILE:new-cupti>")
 tailwave_cuda_program(hotspots programs/hotspots.cu)
 tailwave_cuda_program(endings programs/endings.cu)
 file(MAKE_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")  # Or the copy would take its name.
