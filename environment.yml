@@ -4,13 +4,13 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - cuda-version >=12.4,!=13.0  # This channel's 13.0 has no CUPTI.
+  - cuda-version >=12.5,!=13.0  # This channel's 13.0 has no CUPTI.
   - cuda-nvcc
   - cuda-cudart-dev
   - cuda-cudart-static
   - cuda-cupti-dev
   - cuda-nvtx-dev
-  - gxx >=12,<14  # CUDA 12.4 needs 12.
+  - gxx >=12,<14  # CUDA 12.5 and 12.6 take no later one.
   - cmake >=3.22
   - ninja
   - pkg-config

@@ -1,5 +1,10 @@
 # A GitHub Actions workflow that fails a pull request which makes a hotspot slower. Copy it to
 # .github/workflows/. It needs a runner with a GPU, and tailwave on that runner's PATH.
+#
+# Register the runner with a PRIVATE repository only, and turn off "Allow forking" in its settings.
+# A pull request brings its own workflow files, so no line in this one can keep a fork's code off a
+# runner that a public repository can reach. For a public project, keep the runner on a private
+# copy of it, and push a contributor's branch there once you have read it.
 name: GPU regression gate
 
 on:
@@ -16,7 +21,7 @@ env:
 
 jobs:
   baseline:
-    if: github.event_name == 'push'
+    if: github.event.repository.private && github.event_name == 'push'
     runs-on: [self-hosted, gpu]
     steps:
       - uses: actions/checkout@v4
@@ -27,8 +32,7 @@ jobs:
           key: tailwave-${{ github.sha }}
 
   gate:
-    # Code from forks does not run on your machine.
-    if: github.event.pull_request.head.repo.full_name == github.repository
+    if: github.event.repository.private && github.event_name == 'pull_request'
     runs-on: [self-hosted, gpu]
     steps:
       - uses: actions/checkout@v4

@@ -123,6 +123,10 @@ tailwave_test(cli-tests
   cli/survival_test.cpp
   cli/trace_usage_test.cpp
   LINKS tailwave_costs tailwave_profile tailwave_sweep SQLite::SQLite3 RUNS tailwave hotspots stand-in)
+tailwave_test(project-tests
+  cmake/toolkit_test.cpp
+  examples/regression_gate_test.cpp)
+target_compile_definitions(project-tests PRIVATE TAILWAVE_CMAKE="${CMAKE_COMMAND}")
 target_compile_definitions(sweep-tests PRIVATE
   TAILWAVE_NVCC="${CMAKE_CUDA_COMPILER}" TAILWAVE_CMAKE="${CMAKE_COMMAND}")
 if(TAILWAVE_SANITIZE)

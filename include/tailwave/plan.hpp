@@ -18,7 +18,7 @@ enum class Remedy : std::uint8_t { none, batched, pdl };
 /// How priority goes from the first stream, which gets the longest task, to the last.
 enum class Priority : std::uint8_t { equal, falling, rising };
 
-/// CUDA 12.4's nvcc cannot evaluate std::to_array on string views.
+/// A workload file may meet an old nvcc, which cannot evaluate std::to_array on string views.
 template <class... Names>
 constexpr std::array<std::string_view, sizeof...(Names)> spellings(Names... names) {
   return {names...};

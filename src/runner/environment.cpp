@@ -67,7 +67,7 @@ void select_device(int ordinal) {
   if (status == cudaErrorInsufficientDriver) {
     throw RunError(fmt::format(
         "the NVIDIA driver is too old: it runs CUDA {}.{}, and this build needs CUDA {}. Update "
-        "the driver, or build tailwave with a toolkit that the driver runs (12.4 or later)",
+        "the driver, or build tailwave with a toolkit that the driver runs (12.5 or later)",
         driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000));
   }
   if (status != cudaSuccess) {
