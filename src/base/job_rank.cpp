@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <vector>
 
 #include "base/checksum.hpp"
 #include "base/environment_variables.hpp"
@@ -21,10 +22,18 @@ std::optional<int> number_in(const char* name) {
   return valid && number >= 0 ? std::optional(number) : std::nullopt;
 }
 
-std::string job_name() {
+struct Launcher {
+  const char* rank;
+  const char* size;
+  const char* local_rank;
+  /// Only what all of a job's ranks share. mpirun starts one node's ranks itself and the others
+  /// through srun or ssh, so their Slurm variables differ.
+  std::vector<const char*> job;
+};
+
+std::string job_name(const Launcher& launcher) {
   std::string values;
-  for (const char* name : {"PMIX_NAMESPACE", "OMPI_MCA_orte_precondition_transports", "PMI_KVSNAME",
-                           "SLURM_JOB_ID", "SLURM_STEP_ID", "TORCHELASTIC_RUN_ID", "MASTER_PORT"}) {
+  for (const char* name : launcher.job) {
     values += first_variable({name}).value_or("") + ';';
   }
   return fmt::format("{:08x}", checksum(values));
@@ -34,16 +43,23 @@ std::string job_name() {
 
 std::optional<LauncherRank> launcher_rank() {
   // A batch script has SLURM_PROCID too, but only srun's tasks have the step's size.
-  constexpr auto launchers = std::to_array<std::array<const char*, 3>>(
-      {{"RANK", "WORLD_SIZE", "LOCAL_RANK"},
-       {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_RANK"},
-       {"PMI_RANK", "PMI_SIZE", "MPI_LOCALRANKID"},
-       {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_LOCALID"}});
-  for (const auto& [rank, size, local] : launchers) {
-    if (number_in(rank) && number_in(size)) {
+  const auto launchers = std::to_array<Launcher>(
+      {{"RANK", "WORLD_SIZE", "LOCAL_RANK", {"TORCHELASTIC_RUN_ID", "MASTER_PORT", "SLURM_JOB_ID"}},
+       {"OMPI_COMM_WORLD_RANK",
+        "OMPI_COMM_WORLD_SIZE",
+        "OMPI_COMM_WORLD_LOCAL_RANK",
+        {"PMIX_NAMESPACE", "OMPI_MCA_orte_precondition_transports"}},
+       {"PMI_RANK", "PMI_SIZE", "MPI_LOCALRANKID", {"PMI_KVSNAME", "PMI_JOBID", "SLURM_JOB_ID"}},
+       {"SLURM_PROCID",
+        "SLURM_STEP_NUM_TASKS",
+        "SLURM_LOCALID",
+        {"SLURM_JOB_ID", "SLURM_STEP_ID"}}});
+  for (const Launcher& launcher : launchers) {
+    if (number_in(launcher.rank) && number_in(launcher.size)) {
       // srun sets PMI_RANK for some MPIs, and the local rank only under its own name.
-      return LauncherRank{*number_in(rank), *number_in(size), job_name(),
-                          number_in(local).value_or(number_in("SLURM_LOCALID").value_or(0))};
+      return LauncherRank{
+          *number_in(launcher.rank), *number_in(launcher.size), job_name(launcher),
+          number_in(launcher.local_rank).value_or(number_in("SLURM_LOCALID").value_or(0))};
     }
   }
   return std::nullopt;

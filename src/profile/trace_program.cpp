@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <random>
+#include <regex>
 #include <set>
 
 #include "base/clock.hpp"
@@ -39,18 +40,34 @@ TraceSettings make_settings(const TraceOptions& options) {
   return settings;
 }
 
-/// The folder's recordings whose names do, or do not, start with the prefix.
-std::vector<std::string> recordings(const fs::path& folder, const std::string& prefix,
-                                    bool matching) {
+/// The folder's recordings whose names start with the prefix.
+std::vector<std::string> recordings(const fs::path& folder, const std::string& prefix) {
   std::vector<std::string> paths;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    const fs::path& path = entry.path();
-    if (path.extension() == recording::extension &&
-        path.filename().string().starts_with(prefix) == matching) {
+  for (const fs::path& path : fs::directory_iterator(folder)) {
+    if (path.extension() == recording::extension && path.filename().string().starts_with(prefix)) {
       paths.push_back(path);
     }
   }
   std::ranges::sort(paths);
+  return paths;
+}
+
+/// What --force replaces: the recordings that tailwave named, and under a launcher only this
+/// rank's. Rank 0 also takes those that are no rank's of this job. So no rank can remove what
+/// another has just recorded, even if they disagree on the job's name.
+std::vector<std::string> replaceable(const fs::path& folder,
+                                     const std::optional<LauncherRank>& launched) {
+  const std::regex named(R"([0-9a-f]{8}-(?:rank(\d{1,9})-)?.*-\d+)");
+  std::vector<std::string> paths = recordings(folder, "");
+  std::erase_if(paths, [&](const std::string& path) {
+    const std::string name = fs::path(path).stem();
+    std::smatch parts;
+    if (!std::regex_match(name, parts, named)) {
+      return true;
+    }
+    const int rank = parts[1].matched ? std::stoi(parts[1]) : 0;
+    return launched && launched->rank != (rank < launched->ranks ? rank : 0);
+  });
   return paths;
 }
 
@@ -66,18 +83,17 @@ std::string why_no_kernels(const std::vector<std::string>& paths, const TraceOpt
                      fmt::join(notes, " "));
 }
 
-/// `earlier` are the recordings with this process's prefix that were there before it.
-void conclude(OutputFolder& folder, const std::string& job, const std::string& own,
-              const std::vector<std::string>& earlier, const std::optional<LauncherRank>& launched,
-              const TraceOptions& options) {
+/// `own` starts the names of the new recordings, which take the place of the `earlier` ones.
+void conclude(OutputFolder& folder, const std::string& own, const std::vector<std::string>& earlier,
+              const std::optional<LauncherRank>& launched, const TraceOptions& options) {
   std::vector<std::string> paths;
-  std::ranges::set_difference(recordings(folder.path(), own, true), earlier,
-                              std::back_inserter(paths));
+  std::ranges::set_difference(recordings(folder.path(), own), earlier, std::back_inserter(paths));
   if (paths.empty()) {
     throw RunError(fmt::format(
         "nothing was recorded: {} never started CUDA. If it should have, it found no GPU, or it "
-        "cleared its environment, or it ran the work in a container or on another machine",
-        options.program[0]));
+        "cleared its environment, or it ran the work in a container or on another machine{}",
+        options.program[0],
+        earlier.empty() ? "" : fmt::format(". The earlier {} stays", earlier.front())));
   }
   if (!launched) {
     const Report analysis =
@@ -94,10 +110,8 @@ void conclude(OutputFolder& folder, const std::string& job, const std::string& o
                printable(shell_words({"tailwave", "analyze", folder.path().string()})));
   }
   // What --force replaces goes only now that there is something in its place.
-  for (const auto& replaced : {earlier, recordings(folder.path(), job, false)}) {
-    for (const std::string& path : replaced) {
-      fs::remove(path);
-    }
+  for (const std::string& path : earlier) {
+    fs::remove(path);
   }
 }
 
@@ -122,17 +136,18 @@ int trace_program(TraceOptions options) {
   }
   OutputFolder folder(options.output);
   // Some launchers give every job the same name.
-  const std::vector<std::string> earlier = recordings(folder.path(), own, true);
-  if (!earlier.empty() && !options.output.force) {
+  if (const auto taken = recordings(folder.path(), own); !taken.empty() && !options.output.force) {
     throw InputError(fmt::format(
-        "{} is there already. Choose another folder with -o, or pass --force", earlier.front()));
+        "{} is there already. Choose another folder with -o, or pass --force", taken.front()));
   }
+  const std::vector<std::string> earlier =
+      options.output.force ? replaceable(folder.path(), launched) : std::vector<std::string>();
 
   settings.path_prefix = fs::absolute(folder.path()) / own;
   variables.merge(to_variables(settings));
   const int status = run_in_place(options.program, variables);
   try {
-    conclude(folder, job, own, earlier, launched, options);
+    conclude(folder, own, earlier, launched, options);
   } catch (const std::exception& error) {
     fmt::print(stderr, "tailwave: no report: {}\n", printable(error.what()));
   }

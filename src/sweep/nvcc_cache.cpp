@@ -31,6 +31,12 @@ fs::path find_nvcc() {
       "run that");
 }
 
+bool chooses_gpu(const std::string& flag) {
+  const std::string option = flag.substr(0, flag.find_first_of("= "));
+  return option == "-arch" || option == "--gpu-architecture" || option == "-gencode" ||
+         option == "--generate-code";
+}
+
 /// The contents of all files in a Makefile rule, in which a space in a name is "\ ".
 std::string digest_of_inputs(std::string rule) {
   boost::replace_all(rule, "\\\n", " ");
@@ -65,8 +71,7 @@ fs::path build_workload(const fs::path& source, const std::vector<std::string>& 
                                       "-I",
                                       installed_file("include"),
                                       fs::absolute(source)};
-  if (std::ranges::none_of(
-          flags, [](const std::string& flag) { return flag.find("arch") != std::string::npos; })) {
+  if (std::ranges::none_of(flags, chooses_gpu)) {
     command.emplace_back("-arch=native");
   }
   command.insert(command.end(), flags.begin(), flags.end());

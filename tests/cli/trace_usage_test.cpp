@@ -128,6 +128,45 @@ TEST_F(TraceCommand, ReplacesARanksRecordingOnlyWithAnotherWhereJobsHaveOneName)
   EXPECT_EQ(only_row(analysed(), {}).at("kernels"), "5");
 }
 
+TEST_F(TraceCommand, JoinsTheRanksThatMpirunStartsItselfAndThroughSrun) {
+  const auto rank = [&](const std::string& id, Words slurm) {
+    slurm.insert(slurm.begin(), {"env", "SLURM_JOB_ID=7", "PMIX_NAMESPACE=42",
+                                 "OMPI_COMM_WORLD_SIZE=2", "OMPI_COMM_WORLD_RANK=" + id});
+    return trace({stand_in, "3"}, slurm).status;
+  };
+  EXPECT_EQ(rank("1", {"SLURM_STEP_ID=0", "SLURM_STEP_NUM_TASKS=1", "SLURM_PROCID=0"}), 0);
+  EXPECT_EQ(rank("0", {}), 0);
+  EXPECT_EQ(analysed().size(), 2U);
+}
+
+TEST_F(TraceCommand, KeepsARecordingThatArrivesWhileItRuns) {
+  const std::string other = out + "/0123abcd-rank0-node2-77.twr";
+  for (const Words& options : {Words{}, Words{"--force"}}) {
+    fs::remove_all(out);
+    trace({"sh", "-c", R"("$0" 3; touch "$1")", stand_in, other}, {"env", "RANK=0", "WORLD_SIZE=2"},
+          options);
+    EXPECT_TRUE(fs::exists(other));
+  }
+}
+
+TEST_F(TraceCommand, ReplacesEachRanksOwnRecordingAndNoneOfTheUsers) {
+  const auto rank = [&](const std::string& id, const std::string& job, const char* kernels) {
+    trace({stand_in, kernels}, {"env", "WORLD_SIZE=2", "RANK=" + id, "MASTER_PORT=" + job},
+          {"--force"});
+  };
+  write_file(out + "/0123abcd-rank5-node-77.twr", "of an earlier, larger job");
+  rank("0", "1", "3");
+  rank("1", "2", "4");  // The two disagree on the job's name.
+  rank("0", "3", "5");
+  EXPECT_EQ(analysed().size(), 2U);
+  EXPECT_EQ(only_row(analysed(), {{"rank", "0"}}).at("kernels"), "5");
+  EXPECT_EQ(only_row(analysed(), {{"rank", "1"}}).at("kernels"), "4");
+
+  write_file(out + "/before-my-change.twr", "mine");
+  trace({stand_in, "6"}, {}, {"--force"});
+  EXPECT_EQ(read_file(out + "/before-my-change.twr"), "mine");
+}
+
 // Format version 1: examples/causes.cu on an H100, and for event-wait a CUDA 12.9 build of it.
 TEST_F(TraceCommand, ReadsStoredRecordingsAndNamesTheirCauses) {
   for (const std::string cause :

@@ -14,7 +14,7 @@ class WorkloadFiles : public ::testing::Test {
   std::string answer(const std::string& file, const Words& more = {}) const {
     Words words = {"env",
                    "XDG_CACHE_HOME=" + scratch / "cache",
-                   std::string("CUDACXX=") + TAILWAVE_NVCC,
+                   "CUDACXX=" + nvcc,
                    program,
                    "run",
                    file,
@@ -27,6 +27,7 @@ class WorkloadFiles : public ::testing::Test {
   }
 
   Scratch scratch;
+  std::string nvcc = TAILWAVE_NVCC;
   std::string program = built_program("tailwave");
 };
 
@@ -44,6 +45,24 @@ TEST_F(WorkloadFiles, AreCompiledOnceUntilAHeaderOrFlagChanges) {
   write_file(scratch / "my work/name.h", "#define NAME \"second\"\n");
   EXPECT_THAT(answer(source), HasSubstr("choices are: second"));
   EXPECT_THAT(answer(source, {"--nvcc-flag=--no-such-flag"}), HasSubstr("no-such-flag"));
+}
+
+TEST_F(WorkloadFiles, AreBuiltForTheGpuAtHandUnlessAFlagChoosesOne) {
+  nvcc = scratch / "nvcc";
+  write_file(nvcc, "#!/bin/sh\necho \"$@\" >&2; exit 1");
+  std::filesystem::permissions(nvcc, std::filesystem::perms::owner_all);
+  write_file(scratch / "w.cu", "");
+  const auto native = [&](const std::string& flag) {
+    return answer(scratch / "w.cu", {"--nvcc-flag=" + flag}).find(" -arch=native") !=
+           std::string::npos;
+  };
+  for (const char* flag : {"-I/home/me/research", "-Xcompiler=-march=x86-64", "-larchive"}) {
+    EXPECT_TRUE(native(flag)) << flag;
+  }
+  for (const char* flag : {"-arch=sm_80", "-arch", "--gpu-architecture=sm_80", "-gencode",
+                           "--generate-code=arch=compute_80,code=sm_80"}) {
+    EXPECT_FALSE(native(flag)) << flag;
+  }
 }
 
 TEST_F(WorkloadFiles, ShowTheCompilersErrors) {
