@@ -20,6 +20,7 @@ dependencies:
   - libboost-devel
   - libsqlite 3.48.*  # Later builds lack a soname, or bring ICU and treble the package.
   - rapidjson
+  - tomlplusplus
   - gtest
   - gmock
   - rapidcheck

@@ -20,6 +20,12 @@ pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
 find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
 
+# Headers only: toml++'s shared library would bring a second libstdc++ into the program.
+find_package(tomlplusplus 3.3 REQUIRED)
+add_library(tailwave_toml INTERFACE)
+target_include_directories(tailwave_toml SYSTEM INTERFACE
+  $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
+
 # RapidJSON's package names its folder in one of two ways, and often defines no target.
 find_package(RapidJSON REQUIRED)
 add_library(tailwave_rapidjson INTERFACE)

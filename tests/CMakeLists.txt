@@ -114,6 +114,7 @@ tailwave_test(trace-log-tests
 tailwave_test(cli-tests
   cli/analyze_test.cpp
   cli/compare_test.cpp
+  cli/config_file_test.cpp
   cli/costs_usage_test.cpp
   cli/limits_test.cpp
   cli/manual_test.cpp

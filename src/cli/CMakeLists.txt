@@ -1,6 +1,7 @@
 add_executable(tailwave
   analyze.cpp
   compare.cpp
+  config_file.cpp
   costs.cpp
   list.cpp
   main.cpp
@@ -13,5 +14,5 @@ add_executable(tailwave
 get_property(injections GLOBAL PROPERTY TAILWAVE_INJECTIONS)
 add_dependencies(tailwave ${injections})
 target_link_libraries(tailwave PRIVATE
-  tailwave_costs tailwave_profile tailwave_sweep tailwave_warnings CLI11::CLI11)
+  tailwave_costs tailwave_profile tailwave_sweep tailwave_warnings tailwave_toml CLI11::CLI11)
 target_compile_definitions(tailwave PRIVATE TAILWAVE_DESCRIPTION="${PROJECT_DESCRIPTION}")

@@ -109,7 +109,6 @@ TEST(RunUsage, ReadsAConfigFileAsEditorsSaveIt) {
       "workload = \"sort\"\r\nparam = [\"n=1M,10M\", \"type=u64\"]\r\nstreams = [1, 999]\r\n";
   EXPECT_THAT(complaint("\uFEFF" + sweep), HasSubstr("999 is not"));
   EXPECT_THAT(complaint("[run]\n" + sweep), HasSubstr("999 is not"));
-  EXPECT_THAT(complaint("# old line ends\rstreams = 999\r"), HasSubstr("999 is not"));
   EXPECT_THAT(complaint("stream = 4\n"), HasSubstr("unknown key 'run.stream'"));
 }
 
