@@ -63,6 +63,9 @@ tailwave_test(kineto-tests
 tailwave_test(nsys-tests
   formats/nsys/nsys_test.cpp
   LINKS SQLite::SQLite3 RUNS tailwave)
+tailwave_test(perfetto-tests
+  formats/perfetto/perfetto_test.cpp
+  LINKS tailwave_perfetto)
 tailwave_test(run-json-tests
   formats/run/run_json_test.cpp
   LINKS tailwave_report_run)

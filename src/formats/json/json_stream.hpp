@@ -33,7 +33,16 @@ class JsonStream {
 
   std::size_t Tell() const { return at_end() ? offset_ : offset_ - (end_ - next_); }
 
-  bool at_end() const { return next_ == &terminator; }
+  bool at_end() const { return next_ == &terminator_; }
+
+  /// The next bytes without taking them: at least so many, unless the text ends before. They may be
+  /// changed.
+  std::span<char> ahead(std::size_t bytes) {
+    if (static_cast<std::size_t>(end_ - next_) < bytes && !at_end()) [[unlikely]] {
+      join_pieces(bytes);
+    }
+    return {next_, at_end() ? next_ : end_};
+  }
 
   // For parsing in place, which is never asked for.
   Ch* PutBegin() { return nullptr; }
@@ -41,9 +50,7 @@ class JsonStream {
   std::size_t PutEnd(Ch* /*begin*/) { return 0; }
 
  private:
-  static constexpr Ch terminator = '\0';
-
-  [[gnu::noinline]] void refill() {
+  std::span<char> next_piece() {
     const std::span<char> piece = source_->next();
     // A crash leaves such holes, and as spaces they could pass for JSON.
     constexpr std::array<char, 32> zeros{};
@@ -57,12 +64,28 @@ class JsonStream {
       c = static_cast<char>(std::max<std::uint8_t>(c, ' '));
     }
     offset_ += piece.size();
-    next_ = piece.empty() ? &terminator : piece.data();
+    return piece;
+  }
+
+  [[gnu::noinline]] void refill() {
+    const std::span<char> piece = next_piece();
+    next_ = piece.empty() ? &terminator_ : piece.data();
     end_ = next_ + std::max<std::size_t>(piece.size(), 1);
   }
 
-  const Ch* next_ = nullptr;
-  const Ch* end_ = nullptr;
+  [[gnu::noinline]] void join_pieces(std::size_t bytes) {
+    joined_ = std::string(next_, end_);
+    for (std::span<char> piece; joined_.size() < bytes && !(piece = next_piece()).empty();) {
+      joined_.append(piece.data(), piece.size());
+    }
+    next_ = joined_.data();
+    end_ = next_ + joined_.size();
+  }
+
+  Ch* next_ = nullptr;
+  Ch* end_ = nullptr;
+  Ch terminator_ = '\0';
+  std::string joined_;
   ByteSource* source_;
   std::size_t offset_ = 0;  ///< Of `end_`.
 };

@@ -11,6 +11,7 @@
 #include "formats/json/json_limits.hpp"
 #include "formats/json/json_stream.hpp"
 #include "formats/kineto/kineto_event.hpp"
+#include "formats/kineto/kineto_repairs.hpp"
 #include "tailwave/error.hpp"
 
 namespace tailwave {
@@ -37,10 +38,11 @@ enum class Place : std::uint8_t {
 // NOLINTBEGIN(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
 class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> {
  public:
-  explicit Handler(const ReadOptions& options) : options_(options) {}
+  Handler(JsonStream& stream, const ReadOptions& options) : stream_(stream), options_(options) {}
 
   bool Key(const char* text, rapidjson::SizeType length, bool /*copy*/) {
-    if (!skipping()) {
+    repair_number(stream_);
+    if (!skipping() || place() == Place::event) {
       key_length_ = std::min<std::size_t>(length, key_.size());
       std::copy_n(text, key_length_, key_.data());
     }
@@ -48,7 +50,9 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
   }
 
   bool String(const char* text, rapidjson::SizeType length, bool /*copy*/) {
-    if (!skipping()) {
+    if (place() == Place::event && key() == "name") {
+      name_.assign(text, length).append(rest_of_name(stream_));
+    } else if (!skipping()) {
       value({text, length});
     }
     return true;
@@ -144,8 +148,6 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
       event_.category = kineto_category(text);
       unwanted_ = event_.category == KinetoCategory::other ||
                   (event_.category == KinetoCategory::operation && options_.range.empty());
-    } else if (key() == "name") {
-      name_ = text;
     } else if (key() == "ts") {
       event_.start = microseconds_to_ns(text);
     } else if (key() == "dur") {
@@ -160,11 +162,11 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
   void argument(std::string_view text) {
     if (key() == "correlation") {
       event_.correlation = kineto_id(text);
-    } else if (key() == "device") {
+    } else if (key() == "device" || key() == "inDevice") {
       event_.device = kineto_id(text);
     } else if (key() == "stream") {
       event_.stream = kineto_id(text);
-    } else if (key() == "context") {
+    } else if (key() == "context" || key() == "inContext") {
       event_.context = kineto_id(text);
     } else if (key() == "registers per thread") {
       event_.registers = kineto_id(text);
@@ -182,6 +184,7 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
     unwanted_ = false;
   }
 
+  JsonStream& stream_;
   const ReadOptions& options_;
   TraceBuilder builder_;
   std::array<Place, json::deepest_nesting + 2> places_{};
@@ -239,7 +242,7 @@ TraceFile read_kineto(const std::filesystem::path& path, const ReadOptions& opti
       stream.Take();
     }
   }
-  Handler handler(options);
+  Handler handler(stream, options);
   parse(stream, handler, source.compressed());
   return std::move(handler).finish();
 }

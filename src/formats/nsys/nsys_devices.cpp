@@ -4,13 +4,50 @@
 
 namespace tailwave {
 
+namespace {
+
+/// The `gpuId` of a row of TARGET_INFO_CUDA_DEVICE, which may be null. Then it is that of the GPU
+/// with the row's UUID or, without one, its ordinal. A GPU that the export does not describe gets
+/// an id of its own.
+class GpuIds {
+ public:
+  explicit GpuIds(Database& database) {
+    database.for_each("TARGET_INFO_GPU", {"id", "uuid", "cuDevice"}, [&](const DatabaseRow& row) {
+      ids_.try_emplace(std::string(row.text(1)), row.small(0));
+      ids_.try_emplace(std::string(row.text(2)), row.small(0));
+      unused_ = std::max(unused_, row.small(0) + 1);
+    });
+    database.for_each("TARGET_INFO_CUDA_DEVICE", {"gpuId"}, [&](const DatabaseRow& row) {
+      unused_ = std::max(unused_, row.is_null(0) ? 0 : row.small(0) + 1);
+    });
+  }
+
+  /// The columns are `pid`, `cudaId`, `gpuId` and `uuid`.
+  int of(const DatabaseRow& row) {
+    if (!row.is_null(2)) {
+      return row.small(2);
+    }
+    const auto [entry, added] =
+        ids_.try_emplace(std::string(row.text(row.is_null(3) ? 1 : 3)), unused_);
+    unused_ += added ? 1 : 0;
+    return entry->second;
+  }
+
+ private:
+  std::map<std::string, int> ids_;  ///< By UUID, and by ordinal.
+  int unused_ = 0;
+};
+
+}  // namespace
+
 NsysDevices::NsysDevices(Database& database) {
   std::map<int, int> gpu_of_ordinal;
   std::map<int, int> ordinal_of_gpu;
+  GpuIds ids(database);
   database.for_each(
-      "TARGET_INFO_CUDA_DEVICE", {"pid", "cudaId", "gpuId"}, [&](const DatabaseRow& row) {
+      "TARGET_INFO_CUDA_DEVICE", {"pid", "cudaId", "gpuId", "uuid"}, [&](const DatabaseRow& row) {
         const int ordinal = row.small(1);
-        const int gpu = row.small(2);
+        const int gpu = ids.of(row);
         gpus_[{row.number(0), ordinal}] = gpu;
         renumbered_ |= gpu_of_ordinal.try_emplace(ordinal, gpu).first->second != gpu;
         renumbered_ |= ordinal_of_gpu.try_emplace(gpu, ordinal).first->second != ordinal;

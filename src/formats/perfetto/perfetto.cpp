@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <set>
+#include <algorithm>
+#include <map>
+#include <vector>
 
 #include "formats/json/json_writer.hpp"
 #include "trace/op_label.hpp"
@@ -10,36 +12,75 @@
 namespace tailwave {
 namespace {
 
+struct Slice {
+  Ns start;
+  Ns end;
+  std::string label;
+  const Shape* shape = nullptr;
+};
+
+/// Perfetto drops a slice that partly overlaps another on its track, as kernels of one stream can.
+/// This deals slices to as many tracks as it takes for them to nest.
+std::vector<std::vector<Slice>> nested_tracks(std::vector<Slice> slices) {
+  std::ranges::stable_sort(slices, {},
+                           [](const Slice& each) { return std::pair(each.start, -each.end); });
+  std::vector<std::vector<Slice>> tracks;
+  std::vector<std::vector<Ns>> open_ends;  // By track, the outermost first.
+  for (Slice& slice : slices) {
+    std::size_t track = 0;
+    for (; track < tracks.size(); ++track) {
+      std::erase_if(open_ends[track], [&](Ns end) { return end <= slice.start; });
+      if (open_ends[track].empty() || slice.end <= open_ends[track].back()) {
+        break;
+      }
+    }
+    tracks.resize(std::max(tracks.size(), track + 1));
+    open_ends.resize(tracks.size());
+    open_ends[track].push_back(slice.end);
+    tracks[track].push_back(std::move(slice));
+  }
+  return tracks;
+}
+
 /// Writes one trace's events. Track ids are unique in the whole file, as Perfetto expects.
 class ProcessWriter {
  public:
-  ProcessWriter(JsonWriter& json, std::int64_t process) : json_(&json), process_(process) {}
+  ProcessWriter(JsonWriter& json, std::int64_t process)
+      : json_(&json), process_(process), next_id_(process + 1) {}
 
   /// Returns the next free id.
   std::int64_t write(const NamedTrace& named) {
     const Trace& trace = *named.trace;
-    const std::int64_t first_stream = process_ + 1;
-    const std::int64_t first_thread = first_stream + std::ssize(trace.streams);
-    name("process_name", process_, named.name);
-    std::set<Index> named_streams;
+    std::map<Index, std::vector<Slice>> streams;
     for (const Op& op : trace.ops) {
-      if (named_streams.insert(op.stream).second) {
-        name("thread_name", first_stream + op.stream,
-             fmt::format("stream {}", trace.streams[op.stream].id));
-      }
-      slice(op_label(trace, op), first_stream + op.stream, op.start, op.end,
-            op.shape != no_index ? &trace.shapes[op.shape] : nullptr);
+      streams[op.stream].push_back({op.start, op.end, std::string(op_label(trace, op)),
+                                    op.shape != no_index ? &trace.shapes[op.shape] : nullptr});
     }
-    for (std::int64_t i = 0; i < std::ssize(trace.threads); ++i) {
-      name("thread_name", first_thread + i, "host");
-    }
+    std::map<Index, std::vector<Slice>> threads;
     for (const Call& call : trace.calls) {
-      slice(trace.names[call.name], first_thread + call.thread, call.start, call.end, nullptr);
+      threads[call.thread].push_back({call.start, call.end, trace.names[call.name]});
     }
-    return first_thread + std::ssize(trace.threads);
+    name("process_name", process_, named.name);
+    for (auto& [stream, slices] : streams) {
+      write_tracks(fmt::format("stream {}", trace.streams[stream].id), std::move(slices));
+    }
+    for (auto& [thread, slices] : threads) {
+      write_tracks("host", std::move(slices));
+    }
+    return next_id_;
   }
 
  private:
+  void write_tracks(std::string_view title, std::vector<Slice> slices) {
+    for (const std::vector<Slice>& track : nested_tracks(std::move(slices))) {
+      name("thread_name", next_id_, title);
+      for (const Slice& each : track) {
+        slice(each, next_id_);
+      }
+      ++next_id_;
+    }
+  }
+
   void head(std::string_view phase, std::string_view event, std::int64_t track) {
     json_->member("ph", phase);
     json_->member("name", event);
@@ -54,12 +95,12 @@ class ProcessWriter {
     });
   }
 
-  void slice(std::string_view label, std::int64_t track, Ns start, Ns end, const Shape* shape) {
+  void slice(const Slice& slice, std::int64_t track) {
     json_->object([&] {
-      head("X", label, track);
-      json_->member("ts", static_cast<double>(start) / 1e3);
-      json_->member("dur", static_cast<double>(end - start) / 1e3);
-      if (shape != nullptr) {
+      head("X", slice.label, track);
+      json_->member("ts", static_cast<double>(slice.start) / 1e3);
+      json_->member("dur", static_cast<double>(slice.end - slice.start) / 1e3);
+      if (const Shape* shape = slice.shape) {
         json_->member("args", [&] {
           json_->object([&] {
             json_->member("grid", shape->grid);
@@ -72,6 +113,7 @@ class ProcessWriter {
 
   JsonWriter* json_;
   std::int64_t process_;
+  std::int64_t next_id_;
 };
 
 }  // namespace

@@ -13,7 +13,7 @@ struct NamedTrace {
 };
 
 /// Trace Event JSON, which ui.perfetto.dev opens. Each trace is a process with a track for every
-/// stream and host thread.
+/// stream and host thread, and further ones of the same name where their slices partly overlap.
 std::string to_perfetto(std::span<const NamedTrace> traces);
 
 }  // namespace tailwave

@@ -65,6 +65,54 @@ TEST(Kineto, KeepsANameWithOddBytes) {
   EXPECT_EQ(trace.names.at(0), "a  \uFFFD-é");
 }
 
+TEST(Kineto, PutsAPeerCopyOnTheStreamThatRanIt) {
+  const Trace trace = read(R"json([
+    {"ph":"X","cat":"kernel","ts":1,"dur":2,"args":{"device":1,"context":2,"stream":7}},
+    {"ph":"X","cat":"gpu_memcpy","name":"Memcpy PtoP (Device -> Device)","pid":0,"ts":4,"dur":2,
+     "args":{"fromDevice":0,"inDevice":1,"toDevice":3,"fromContext":1,"inContext":2,"toContext":4,
+             "stream":7}}])json");
+  EXPECT_EQ(trace.ops.size(), 2U);
+  EXPECT_EQ(trace.streams.size(), 1U);
+}
+
+TEST(Kineto, ReadsNumbersAsCPrintsThem) {
+  const Trace trace = read(R"([{"ph":"X","cat":"kernel","name":"a: inf","ts":1,"dur":2,
+    "args":{"blocks per SM": inf, "warps per SM":-inf, "a": nan, "b": -nan, "stream": 9}},)" +
+                           kernel("5", "inf") + "]");
+  ASSERT_EQ(trace.ops.size(), 1U);
+  EXPECT_EQ(trace.names.at(0), "a: inf");
+  EXPECT_EQ(trace.streams.at(0).id, 9);
+  EXPECT_EQ(trace.impossible_times, 1);
+}
+
+TEST(Kineto, ReadsNamesWithUnescapedQuotes) {
+  for (const std::string name :
+       {R"py(Library("_test", "IMPL")(1): <module>)py", R"py(s.split(","))py", R"(", ".join(x))",
+        R"(d = {"a": 1, "b": "}"})", R"("")"}) {
+    const Trace trace = read(fmt::format(
+        R"([{{"ph": "X", "cat": "python_function", "name": "{}", "pid": 9, "ts": 1}}, {}])", name,
+        kernel("5", "1", name)));
+    EXPECT_EQ(trace.names.at(0), name);
+    EXPECT_EQ(trace.ops.at(0).end, 6000);
+  }
+}
+
+TEST(Kineto, RepairsAcrossThePiecesThatItReads) {
+  const std::string event = kernel("5", R"(1,"x": inf)", R"py(f("x"))py");
+  for (std::size_t before = 0; before <= event.size(); ++before) {
+    const std::string start = '[' + std::string((128 << 10) - 1 - before, ' ') + event;
+    EXPECT_EQ(read(start + "]").names.at(0), R"py(f("x"))py");
+    EXPECT_THAT(error_of(start + "?]"), HasSubstr(fmt::format("at byte {}:", start.size())));
+  }
+}
+
+TEST(Kineto, TakesNoDamageForAQuoteInAName) {
+  EXPECT_THAT(error_of(R"([{"ph":"X","cat":"kernel","name":"cut)" + kernel("5", "1") + "]"),
+              HasSubstr("not valid JSON"));
+  EXPECT_THAT(error_of(R"([{"ph":"X","name":"k" "pid":0},)" + kernel("5", "1") + "]"),
+              HasSubstr("not valid JSON"));
+}
+
 TEST(Kineto, LeavesOutAndCountsImpossibleTimes) {
   const Trace trace = read(fmt::format("[{},{},{},{},{},{}]", kernel("0", "0"), kernel("0", "5"),
                                        kernel("1e9", "-1"), kernel("1e9", "3e6"),

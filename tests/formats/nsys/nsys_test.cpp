@@ -66,6 +66,23 @@ TEST_F(Nsys, KeepsApartTwoGpusThatBothProcessesCallZero) {
   EXPECT_EQ(only_row(analysis.csv("kernels"), {{"device", "1"}}).at("queue_ns"), "");
 }
 
+TEST_F(Nsys, KeepsApartTwoGpusWithoutIds) {
+  const std::string no_ids =
+      "update TARGET_INFO_CUDA_DEVICE set gpuId = null;"
+      "create table k as select * from CUPTI_ACTIVITY_KIND_KERNEL;";
+  for (const char* second_gpu :
+       {"update k set deviceId = 1;"
+        "insert into TARGET_INFO_CUDA_DEVICE select null, 1, pid from TARGET_INFO_CUDA_DEVICE;",
+        "update k set globalPid = 5 << 24; alter table TARGET_INFO_CUDA_DEVICE add uuid;"
+        "update TARGET_INFO_CUDA_DEVICE set uuid = 'a'; update TARGET_INFO_GPU set uuid = 'a';"
+        "insert into TARGET_INFO_CUDA_DEVICE values (null, 0, 5, 'b');"}) {
+    const Analysis analysis({changed(
+        (no_ids + second_gpu + "insert into CUPTI_ACTIVITY_KIND_KERNEL select * from k").c_str())});
+    EXPECT_EQ(only_row(analysis.csv("devices"), {{"device", "1"}}).at("kernels"), "5");
+    EXPECT_EQ(only_row(analysis.csv("kernels"), {{"device", "0"}}).at("blocks_per_sm"), "32");
+  }
+}
+
 TEST_F(Nsys, ChangesNothingAndLeaksNoEnvironment) {
   const std::string path =
       changed("insert into StringIds values (9999, 'TOKEN=hunter2'); pragma journal_mode = wal");
