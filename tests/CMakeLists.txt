@@ -114,6 +114,9 @@ tailwave_test(trace-log-tests
   inject/trace/recording_test.cpp
   inject/trace/trace_log_test.cpp
   LINKS tailwave_trace_log)
+tailwave_test(profile-tests
+  profile/trace_files_test.cpp
+  LINKS SQLite::SQLite3 RUNS tailwave)
 tailwave_test(cli-tests
   cli/analyze_test.cpp
   cli/compare_test.cpp

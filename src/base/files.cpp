@@ -1,6 +1,7 @@
 #include "base/files.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 #include <set>
 #include <sstream>
 
+#include "base/text.hpp"
 #include "tailwave/error.hpp"
 
 namespace tailwave {
@@ -31,15 +33,40 @@ Paths entries_of(const fs::path& folder) {
   return entries;
 }
 
-Paths list_inputs(const std::vector<std::string>& inputs, Paths (*in_folder)(const fs::path&)) {
-  Paths files;
+void InputFiles::add(const fs::path& file, std::string_view objection) {
+  (objection.empty() ? paths : passed_over[std::string(objection)]).push_back(file);
+}
+
+std::vector<std::string> InputFiles::notes() const {
+  constexpr std::size_t most_named = 20;
+  std::vector<std::string> sentences;
+  for (const auto& [what, files] : passed_over) {
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i < std::min(files.size(), most_named); ++i) {
+      names.push_back(printable(files[i].filename().string()));
+    }
+    sentences.push_back(fmt::format(
+        "Passed over {}{}: {}.", fmt::join(names, ", "),
+        files.size() > most_named ? fmt::format(" and {} more", files.size() - most_named) : "",
+        what));
+  }
+  return sentences;
+}
+
+InputFiles list_inputs(const std::vector<std::string>& inputs,
+                       InputFiles (*in_folder)(const fs::path&)) {
+  InputFiles files;
   std::set<fs::path> seen;
   try {
     for (const fs::path input : inputs) {
-      for (const fs::path& file : fs::is_directory(input) ? in_folder(input) : Paths{input}) {
+      const InputFiles found = fs::is_directory(input) ? in_folder(input) : InputFiles{{input}};
+      for (const fs::path& file : found.paths) {
         if (seen.insert(fs::is_other(file) ? file : fs::canonical(file)).second) {
-          files.push_back(file);
+          files.paths.push_back(file);
         }
+      }
+      for (const auto& [what, others] : found.passed_over) {
+        std::ranges::copy(others, std::back_inserter(files.passed_over[what]));
       }
     }
   } catch (const fs::filesystem_error& error) {

@@ -47,9 +47,10 @@ void add_analyze(CLI::App& app, Invocation& invocation) {
       throw InputError("--to must be later than --from");
     }
     options->request.command_line = invocation.command_line;
-    const auto paths = list_trace_files(options->traces);
-    OutputFolder folder(options->output, paths);
-    folder.publish(analyze_files(paths, options->request, options->output.csv_style));
+    const InputFiles files = list_trace_files(options->traces);
+    options->request.notes = files.notes();
+    OutputFolder folder(options->output, files.paths);
+    folder.publish(analyze_files(files.paths, options->request, options->output.csv_style));
   });
 }
 

@@ -151,7 +151,7 @@ Report analyze_files(std::span<const fs::path> paths, const AnalysisRequest& req
     throw InputError(
         fmt::format("{}: {}", paths[unmatched - files.begin()].string(), unmatched->notes.back()));
   }
-  Report report = render_analysis(files, request.command_line, style);
+  Report report = render_analysis(files, request.notes, request.command_line, style);
   report.files.insert(report.files.begin(), {"run.json", to_json(traced_run(files, request))});
   return report;
 }

@@ -16,6 +16,7 @@ struct AnalysisRequest {
   std::string command_line;
   std::string label;
   Arguments settings;  ///< The CUDA settings of the traced program, where they are known.
+  std::vector<std::string> notes;  ///< Sentences for the report, about no one trace.
 };
 
 /// Reads and analyses the traces, a few at a time. Throws InputError if one cannot be read, or if

@@ -8,7 +8,7 @@
 #include "formats/nsys/nsys.hpp"
 #include "process/process.hpp"
 #include "process/program.hpp"
-#include "profile/trace_files.hpp"
+#include "profile/trace_format.hpp"
 #include "tailwave/error.hpp"
 
 namespace tailwave {

@@ -1,16 +1,17 @@
 #include "profile/trace_files.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
-#include <fstream>
 
-#include "base/files.hpp"
+#include "base/temporary_folder.hpp"
+#include "formats/common/byte_source.hpp"
+#include "formats/common/file_content.hpp"
 #include "formats/kineto/kineto.hpp"
 #include "formats/nsys/nsys.hpp"
-#include "formats/recording/recording.hpp"
-#include "formats/recording/recording_layout.hpp"
+#include "profile/trace_format.hpp"
+#include "store/output_folder.hpp"
 #include "tailwave/error.hpp"
 
 namespace tailwave {
@@ -18,64 +19,61 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Format {
-  std::string_view magic;  ///< The file's first bytes.
-  std::string_view extension;
-  TraceFile (*read)(const fs::path&, const ReadOptions&);
-};
-
-// The first whose magic matches reads the file.
-constexpr auto formats = std::to_array<Format>({
-    {recording::magic, recording::extension, read_recording},
-    {"SQLite format 3", ".sqlite", read_nsys},
-    {"NVIDIA Tegra Profiler Report", ".nsys-rep", read_nsys_report},
-    {"\x1f\x8b", ".json.gz", read_kineto},
-    {"", ".json", read_kineto},
-});
-
-const Format& format_of(const fs::path& path) {
-  // Looking into a pipe would use up its bytes.
-  std::string head(64, '\0');
-  if (fs::is_regular_file(path)) {
-    std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
-  }
-  return *std::ranges::find_if(formats, [&](const Format& format) {
-    return head.starts_with(format.magic) ||
-           (format.read == read_nsys_report && path.extension() == format.extension);
+bool is_exported(const fs::path& report, const Paths& entries) {
+  return std::ranges::any_of(entries, [&](const fs::path& each) {
+    return each.filename().string().starts_with(report.stem().string() + '.') &&
+           is_regular_file(each) && format_of(each).read == read_nsys;
   });
 }
 
-std::vector<fs::path> traces_in(const fs::path& folder) {
-  std::vector<fs::path> paths;
-  for (const fs::path& path : entries_of(folder)) {
-    const std::string name = path.filename().string();
-    const bool exported =
-        path.extension() == ".nsys-rep" && fs::exists(fs::path(path).replace_extension(".sqlite"));
-    // The folder of `trace` holds its report's run.json beside the recordings.
-    if (name != "run.json" && !exported && !fs::is_directory(path) &&
-        std::ranges::any_of(formats, [&](auto& each) { return name.ends_with(each.extension); })) {
-      paths.push_back(path);
+/// Empty for a trace.
+std::string_view objection_to(const fs::path& entry, const Paths& entries) try {
+  if (!is_regular_file(entry)) {
+    return is_directory(entry) ? "a folder" : "no plain file";
+  }
+  const TraceFormat format = format_of(entry);
+  return format.read == read_nsys_report && is_exported(entry, entries) ? "read from its export"
+                                                                        : format.objection;
+} catch (const InputError&) {
+  return {};  // It may be a damaged trace. Its reader will say what is wrong.
+}
+
+InputFiles traces_in(const fs::path& folder) {
+  const std::set<std::string> report = files_of_tailwave(folder);  // That of `trace`.
+  const Paths entries = entries_of(folder);
+  InputFiles found;
+  for (const fs::path& entry : entries) {
+    if (!report.contains(entry.filename())) {
+      found.add(entry, objection_to(entry, entries));
     }
   }
-  if (paths.empty()) {
-    throw InputError(fmt::format(
-        "{} holds no trace. Traces are named *.json, *.json.gz, *.sqlite, *.nsys-rep or *.twr",
-        folder.string()));
+  if (found.paths.empty()) {
+    throw InputError(fmt::format("{} holds no trace of tailwave, PyTorch or Nsight Systems. {}",
+                                 folder.string(), fmt::join(found.notes(), " ")));
   }
-  return paths;
+  return found;
 }
 
 }  // namespace
 
-TraceFile read_trace_file(const fs::path& path, const ReadOptions& options) {
-  try {
-    return format_of(path).read(path, options);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
+TraceFile read_trace_file(const fs::path& path, const ReadOptions& options) try {
+  // Looking into a pipe would use up its bytes.
+  const TraceFormat format = is_regular_file(path) ? format_of(path) : TraceFormat{read_kineto};
+  if (format.read == nullptr) {
+    throw InputError(fmt::format("it is {}", format.objection));
   }
+  if (format.read == read_kineto || !ByteSource(path).compressed()) {
+    return format.read(path, options);
+  }
+  const TemporaryFolder folder;  // Private, as an export holds the environment.
+  const fs::path inflated = folder.path() / path.stem();
+  inflate_file(path, inflated);
+  return format.read(inflated, options);
+} catch (const InputError& error) {
+  throw InputError(fmt::format("{}: {}", path.string(), error.what()));
 }
 
-std::vector<fs::path> list_trace_files(const std::vector<std::string>& inputs) {
+InputFiles list_trace_files(const std::vector<std::string>& inputs) {
   return list_inputs(inputs, traces_in);
 }
 

@@ -97,7 +97,7 @@ void conclude(OutputFolder& folder, const std::string& own, const std::vector<st
   }
   if (!launched) {
     const Report analysis =
-        analyze_files(list_trace_files(paths), options.analysis, options.output.csv_style);
+        analyze_files(list_trace_files(paths).paths, options.analysis, options.output.csv_style);
     if (analysis.empty) {
       throw RunError(why_no_kernels(paths, options));
     }

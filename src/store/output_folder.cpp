@@ -39,20 +39,6 @@ fs::path create_stamped_folder() {
   return path;
 }
 
-std::set<std::string> read_manifest(const fs::path& folder) {
-  std::set<std::string> names;
-  std::ifstream manifest(folder / manifest_name);
-  for (std::string name; std::getline(manifest, name);) {
-    // The list is only a file: it must not be able to point outside the folder.
-    const fs::path inside =
-        fs::weakly_canonical(folder / name).lexically_relative(fs::canonical(folder));
-    if (inside == name && !name.starts_with(".")) {
-      names.insert(name);
-    }
-  }
-  return names;
-}
-
 void store(const fs::path& path, std::string_view content) {
   std::ofstream file(path, std::ios::binary);
   file << content;
@@ -80,6 +66,20 @@ void set_aside(const fs::path& file) {
 }
 
 }  // namespace
+
+std::set<std::string> files_of_tailwave(const fs::path& folder) {
+  std::set<std::string> names;
+  std::ifstream manifest(folder / manifest_name);
+  for (std::string name; std::getline(manifest, name);) {
+    // The list is only a file: it must not be able to point outside the folder.
+    const fs::path inside =
+        fs::weakly_canonical(folder / name).lexically_relative(fs::canonical(folder));
+    if (inside == name && !name.starts_with(".")) {
+      names.insert(name);
+    }
+  }
+  return names;
+}
 
 OutputFolder::OutputFolder(const OutputOptions& options, std::vector<fs::path> inputs)
     : path_(options.folder), inputs_(std::move(inputs)) {
@@ -154,7 +154,7 @@ void OutputFolder::stage(const std::vector<File>& files) const {
 }
 
 void OutputFolder::commit(const std::vector<File>& files) const {
-  const std::set<std::string> earlier = read_manifest(path_);
+  const std::set<std::string> earlier = files_of_tailwave(path_);
   std::set<std::string> own = earlier;
   std::set<std::string> stale = earlier;
   for (const File& file : files) {

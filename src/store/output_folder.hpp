@@ -19,6 +19,9 @@ struct OutputOptions {
   CsvStyle csv_style = CsvStyle::plain;
 };
 
+/// The names of the report files that tailwave wrote in a folder.
+std::set<std::string> files_of_tailwave(const std::filesystem::path& folder);
+
 /// A folder that one command alone writes to. Claim it before any work starts.
 class OutputFolder {
  public:

@@ -38,16 +38,14 @@ void search(const fs::path& folder, std::set<fs::path>& seen, std::vector<fs::pa
   }
 }
 
-std::vector<fs::path> runs_in(const fs::path& folder) {
+InputFiles runs_in(const fs::path& folder) {
   std::set<fs::path> seen;
-  std::vector<fs::path> files;
-  search(folder, seen, files);
-  if (files.empty()) {
-    std::ranges::copy_if(entries_of(folder), std::back_inserter(files), [](const fs::path& file) {
-      return file.string().ends_with(".json") || file.string().ends_with(".json.gz");
-    });
+  InputFiles files;
+  search(folder, seen, files.paths);
+  for (const fs::path& entry : files.paths.empty() ? entries_of(folder) : Paths()) {
+    files.add(entry, may_be_run(entry) ? "" : "no run");
   }
-  if (files.empty()) {
+  if (files.paths.empty()) {
     throw InputError(fmt::format(
         "there is no run.json in or below {}{}", folder.string(),
         Journal::has_sweep(folder) ? ". Its sweep is unfinished: run it again with --resume" : ""));
@@ -103,7 +101,11 @@ Loaded<Kept> load(const std::vector<fs::path>& files, RunDetail detail,
 }  // namespace
 
 std::vector<fs::path> find_runs(const std::vector<std::string>& inputs) {
-  return list_inputs(inputs, runs_in);
+  const InputFiles files = list_inputs(inputs, runs_in);
+  for (const std::string& note : files.notes()) {
+    fmt::print(stderr, "tailwave: {}\n", note);
+  }
+  return files.paths;
 }
 
 Loaded<Run> load_runs(const std::vector<fs::path>& files) {

@@ -135,5 +135,17 @@ TEST_F(StoredRuns, EveryFormatVersionKeepsOpening) {
   }
 }
 
+TEST(RunsInAFolder, AreChosenByContentAndTheRestIsListed) {
+  const Scratch scratch;
+  const std::string runs = TAILWAVE_SOURCE_DIR "/tests/data/comparisons/identical/";
+  write_file(scratch / "base/A.JSON", run_program({"gzip", "-dc", runs + "a-1.json.gz"}).out);
+  write_file(scratch / "base/b.gz", read_file(runs + "a-2.json.gz"));
+  write_file(scratch / "base/config.json", R"({"layers": 12})");
+  const Outcome outcome =
+      run_tailwave({"compare", scratch / "base", runs + "a-3.json.gz", "-o", scratch / "out"});
+  EXPECT_THAT(outcome.out, HasSubstr("Base: 2 runs"));
+  EXPECT_THAT(outcome.err, HasSubstr("Passed over config.json: no run."));
+}
+
 }  // namespace
 }  // namespace tailwave::testing

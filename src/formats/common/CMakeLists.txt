@@ -1,2 +1,4 @@
-tailwave_library(tailwave_formats_common byte_source.cpp
+tailwave_library(tailwave_formats_common
+  byte_source.cpp
+  file_content.cpp
   LINKS tailwave_base PRIVATE PkgConfig::isal)

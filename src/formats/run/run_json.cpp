@@ -1,6 +1,7 @@
 #include "formats/run/run_json.hpp"
 
 #include "formats/common/byte_source.hpp"
+#include "formats/common/file_content.hpp"
 #include "formats/json/json_reader.hpp"
 #include "formats/json/json_writer.hpp"
 
@@ -187,6 +188,13 @@ Run parse_run(std::string_view text, RunDetail detail) {
   } catch (const InputError& error) {
     throw InputError(fmt::format("it is damaged: {}", error.what()));
   }
+}
+
+bool may_be_run(const std::filesystem::path& file) try {
+  return is_regular_file(file) && starts_as_json(head_of(file)) &&
+         file_mentions(file, fmt::format(R"("{}")", format_name));
+} catch (const InputError&) {
+  return true;
 }
 
 Run read_run(const std::filesystem::path& path, RunDetail detail) {

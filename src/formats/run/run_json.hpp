@@ -24,4 +24,7 @@ Run parse_run(std::string_view text, RunDetail detail = RunDetail::records);
 /// `path` is a run.json, which may be gzipped, or the folder that holds one. Errors name the file.
 Run read_run(const std::filesystem::path& path, RunDetail detail = RunDetail::records);
 
+/// By its content. A file that cannot be read may be one, and read_run says what is wrong with it.
+bool may_be_run(const std::filesystem::path& file);
+
 }  // namespace tailwave

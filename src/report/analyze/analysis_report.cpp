@@ -155,8 +155,8 @@ void write_device(const AnalysedFile& file, std::size_t index, Markdown& page) {
 
 }  // namespace
 
-Report render_analysis(std::span<const AnalysedFile> files, const std::string& command_line,
-                       CsvStyle style) {
+Report render_analysis(std::span<const AnalysedFile> files, std::span<const std::string> more_notes,
+                       const std::string& command_line, CsvStyle style) {
   std::size_t devices = 0;
   for (const AnalysedFile& file : files) {
     devices += file.devices.size();
@@ -172,7 +172,8 @@ Report render_analysis(std::span<const AnalysedFile> files, const std::string& c
     page.table(table);
     summary.terminal += to_terminal(table);
   }
-  const std::vector<std::string> notes = all_notes(files, several);
+  std::vector<std::string> notes = all_notes(files, several);
+  notes.insert(notes.end(), more_notes.begin(), more_notes.end());
   page.bullets(notes);
   for (const std::string& note : notes) {
     summary.terminal += (summary.terminal.empty() ? "" : "\n") + wrapped(note);
