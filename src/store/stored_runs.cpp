@@ -2,6 +2,7 @@
 
 #include <fmt/chrono.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <functional>
@@ -47,8 +48,9 @@ InputFiles runs_in(const fs::path& folder) {
   }
   if (files.paths.empty()) {
     throw InputError(fmt::format(
-        "there is no run.json in or below {}{}", folder.string(),
-        Journal::has_sweep(folder) ? ". Its sweep is unfinished: run it again with --resume" : ""));
+        "there is no run.json in or below {}{}. {}", folder.string(),
+        Journal::has_sweep(folder) ? ". Its sweep is unfinished: run it again with --resume" : "",
+        fmt::join(files.notes(), " ")));
   }
   return files;
 }

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <concepts>
 #include <optional>
 #include <string>
@@ -54,7 +55,9 @@ class Document : public rapidjson::GenericDocument<rapidjson::UTF8<>, Pool, Allo
     }
     double real = 0;
     std::from_chars(text, text + length, real);
-    return Double(real);
+    // Other tools write 4 as 4.0. Up to 2^53, a double holds it exactly.
+    const bool is_whole = real == std::trunc(real) && std::abs(real) <= 0x1p53;
+    return is_whole ? Int64(static_cast<std::int64_t>(real)) : Double(real);
   }
 
   bool StartObject() { return ++depth_ <= deepest_nesting && GenericDocument::StartObject(); }

@@ -4,6 +4,7 @@
 #include <rapidcheck/gtest.h>
 
 #include <boost/algorithm/string/replace.hpp>
+#include <regex>
 
 #include "report/run/run_report.hpp"
 #include "support/made_up_run.hpp"
@@ -62,6 +63,16 @@ RC_GTEST_PROP(RunJson, RendersOrIsRefusedWhateverNumberIsDamaged, ()) {
   } catch (const InputError& error) {
     RC_ASSERT(std::string(error.what()).starts_with("it "));
   }
+}
+
+TEST(RunJson, ReadsWholeNumbersThatAnotherToolWroteWithAPoint) {
+  const tailwave::Run run = testing::made_up_run();
+  const auto with_decimals = [&](const char* format) {
+    return std::regex_replace(to_json(run), std::regex(R"re(("(?:version|tasks)":\d+))re"), format);
+  };
+  EXPECT_NE(with_decimals("$1.0"), to_json(run));
+  EXPECT_TRUE(parse_run(with_decimals("$1.0")) == run);
+  EXPECT_THROW(parse_run(with_decimals("$1.5")), InputError);
 }
 
 }  // namespace
