@@ -102,6 +102,7 @@ struct TracedDevice {
   Ns busy_ns = 0;
   Ns overlapped_ns = 0;
   Ns active_ns = 0;  ///< The span, less the pauses in which the program had nothing to launch.
+  std::optional<Ns> span_ns;  ///< With the pauses. Runs of 0.2.0 lack it.
 
   bool operator==(const TracedDevice&) const = default;
 };

@@ -123,9 +123,9 @@ Run traced_run(const std::vector<AnalysedFile>& files, const AnalysisRequest& re
       const Overlap& times = analysis.overlap;
       if (times.busy_ns > 0) {
         run.environment.device = analysis.device;
-        run.traced->push_back({params, times.kernels, times.kernel_sum_ns, times.busy_ns,
-                               times.overlapped_ns,
-                               std::max(times.busy_ns, times.span_ns - analysis.paused_ns)});
+        run.traced->push_back(
+            {params, times.kernels, times.kernel_sum_ns, times.busy_ns, times.overlapped_ns,
+             std::max(times.busy_ns, times.span_ns - analysis.paused_ns), times.span_ns});
       }
     }
   }

@@ -7,7 +7,8 @@
 #include "analysis/compare/comparison.hpp"
 #include "store/stored_runs.hpp"
 
-// Real runs from H100s, which bench/record-comparisons took. None was used to set the noise.
+// Real runs from H100s. bench/record-comparisons took all but other-gap, and none of its runs was
+// used to set the noise.
 namespace tailwave {
 namespace {
 
@@ -73,6 +74,14 @@ TEST(RecordedComparisons, IdenticalRunsRaiseNoAlarm) {
   EXPECT_LE(alarms, 2);
   EXPECT_LE(doubtful[Launch::gated], 0.05 * rows[Launch::gated]);
   EXPECT_LE(doubtful[Launch::live], 0.25 * rows[Launch::live]);
+}
+
+// Two runs of one sort sweep, whose contexts drew different gaps between kernels.
+TEST(RecordedComparisons, AnotherGapBetweenKernelsIsNoRegression) {
+  const std::vector<Comparison> pairs = all_pairs("other-gap", "other-gap");
+  ASSERT_EQ(pairs.size(), 2U);
+  EXPECT_EQ(pairs[0].result, GateResult::passed);
+  EXPECT_EQ(pairs[1].result, GateResult::passed);
 }
 
 TEST(RecordedComparisons, RealSlowdownsAreCaught) {

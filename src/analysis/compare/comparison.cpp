@@ -88,7 +88,8 @@ void conclude(Comparison& comparison, const Tolerance& tolerance) {
       counted > 0 ? static_cast<double>(doubtful) / static_cast<double>(counted) : 1;
   if (std::ranges::any_of(rows, &ComparedRow::fails)) {
     comparison.result = GateResult::failed;
-  } else if (comparison.inconclusive_share > tolerance.max_inconclusive) {
+  } else if (comparison.inconclusive_share > tolerance.max_inconclusive ||
+             (tolerance.max_inconclusive < 1 && std::ranges::any_of(rows, &ComparedRow::suspect))) {
     comparison.result = GateResult::undecided;
   }
 }

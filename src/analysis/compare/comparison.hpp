@@ -36,8 +36,9 @@ struct ComparedRow {
   Standing fresh;
   std::optional<Interval> ratio;  ///< New over base. The bounds hold for all rows together.
   Blame blame = Blame::unknown;
-  bool counts = false;  ///< Toward the share of inconclusive rows.
-  std::string reason;   ///< Why it is wrong, missing or inconclusive.
+  bool counts = false;   ///< Toward the share of inconclusive rows.
+  bool suspect = false;  ///< Inconclusive, and too much slower for the comparison to pass.
+  std::string reason;    ///< Why it is wrong, missing or inconclusive.
 
   bool lost_overlap() const { return blame >= Blame::timed_overlap; }
   bool fails() const { return judgement <= Judgement::missing; }

@@ -34,6 +34,10 @@ constexpr auto drifts = std::to_array<Drift>({
 constexpr double steps_of_scatter = 4;
 constexpr double most_of_unknown_steps = 0.012;
 
+/// Outside a graph, a context draws 2.08 or 2.26 µs from one small kernel to the next, and its
+/// first stream can be 10% quicker. So two runs can differ by this much for each operation.
+constexpr double gap_difference_ns = 400;
+
 /// The usual drift counts for as much as this many further runs.
 constexpr int usual_weight = 4;
 
@@ -88,6 +92,10 @@ Change::Change(std::span<const RowTime* const> base, std::span<const RowTime* co
   ratio_ = std::exp(is.centre - was.centre);
   expected_error_ = std::sqrt((was.variance / was.runs) + (is.variance / is.runs));
   excess_ = freedom_ > 0 ? (was.squares + is.squares) / freedom_ : 0;
+  if (const Source source = base[0]->source; source == Source::gated || source == Source::live) {
+    gap_allowance_ = steps.value_or(0) * gap_difference_ns / std::exp(was.centre) /
+                     std::sqrt(std::min(was.runs, is.runs));
+  }
   // No number of repeats on one machine averages this away.
   machine_error_ =
       other_machine ? drift_of(base[0]->source).of_machine * std::sqrt(was.drift + is.drift) : 0;

@@ -18,7 +18,11 @@ class Change {
   /// single sample on each side is all there is.
   std::optional<Interval> ratio(double chance) const;
 
+  /// The change, as a share, that two contexts' gaps between kernels explain by themselves.
+  double gap_allowance() const { return gap_allowance_; }
+
  private:
+  double gap_allowance_ = 0;
   double ratio_ = 1;
   double expected_error_ = 0;  ///< The standard error, were runs as steady as they usually are.
   double machine_error_ = 0;

@@ -5,18 +5,21 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <limits>
 
 #include "analysis/compare/noise.hpp"
 
 namespace tailwave {
 namespace {
 
-using Readings = std::vector<const RowTime*>;
+using RowTimes = std::vector<const RowTime*>;
 
 /// To call a row the same raises no alarm, so it needs no allowance for the number of rows.
 constexpr double chance_of_overlooking = 0.05;
+/// A trace that takes so much longer does not pass, even where it cannot be shown to be slower.
+constexpr double suspect_growth = 1.5;
 
-Standing standing_of(const Readings& row_times) {
+Standing standing_of(const RowTimes& row_times) {
   const auto mean = [&](auto value) {
     double sum = 0;
     int known = 0;
@@ -71,7 +74,7 @@ Interval widened(Interval ratio, const MatchedRow& row) {
 }
 
 /// Leaves out runs on a busy GPU, and returns false if that would leave none.
-bool keep_undisturbed(Readings& row_times) {
+bool keep_undisturbed(RowTimes& row_times) {
   if (std::ranges::all_of(row_times, &RowTime::disturbed)) {
     return false;
   }
@@ -88,7 +91,7 @@ void judge_times(const MatchedRow& matched, const Standard& standard, ComparedRo
   }
   row.ratio = widened(*strict, matched);
   const Interval likely = widened(*change.ratio(chance_of_overlooking), matched);
-  const double limit = 1 + standard.threshold;
+  const double limit = 1 + standard.threshold + change.gap_allowance();
   if (row.ratio->low > limit) {
     row.judgement = Judgement::slower;
     row.blame = blame(row);
@@ -104,6 +107,30 @@ void judge_times(const MatchedRow& matched, const Standard& standard, ComparedRo
   }
 }
 
+/// One sample a side cannot tell a slower program from a busy host, and no number of them can tell
+/// it from longer pauses between requests.
+void doubt_a_longer_trace(const MatchedRow& matched, ComparedRow& row) {
+  const RowTime& was = *matched.base[0];
+  if (row.fails() || was.kernels == 0 || was.source != Source::single_wall_clock) {
+    return;
+  }
+  // The least growth between any two runs, for each kernel if the new trace has more.
+  double growth = std::numeric_limits<double>::infinity();
+  for (const RowTime* base : matched.base) {
+    for (const RowTime* fresh : matched.fresh) {
+      const double of_span = base->span_ns && fresh->span_ns ? *fresh->span_ns / *base->span_ns : 0;
+      const double work = static_cast<double>(fresh->kernels) / static_cast<double>(base->kernels);
+      growth = std::min(growth,
+                        std::max(of_span, fresh->ns.value / base->ns.value) / std::max(work, 1.0));
+    }
+  }
+  if (growth > suspect_growth) {
+    row.judgement = Judgement::inconclusive;
+    row.suspect = true;
+    row.reason = fmt::format("the trace takes {:.1f} times as long", growth);
+  }
+}
+
 }  // namespace
 
 std::optional<ComparedRow> judge_row(MatchedRow row, const Standard& standard) {
@@ -115,7 +142,10 @@ std::optional<ComparedRow> judge_row(MatchedRow row, const Standard& standard) {
   const RowTime* wrong = first_new(Status::wrong);
   const RowTime* fault = wrong != nullptr ? wrong : first_new(Status::failed);
   const std::string why_absent = row.fresh.empty() ? "it is not in NEW" : row.fresh[0]->reason;
-  for (Readings* side : {&row.base, &row.fresh}) {
+  const bool newly_dependent = !row.base.empty() &&
+                               std::ranges::none_of(row.base, &RowTime::dependent) &&
+                               std::ranges::any_of(row.fresh, &RowTime::dependent);
+  for (RowTimes* side : {&row.base, &row.fresh}) {
     std::erase_if(*side, [](const RowTime* row_time) { return !row_time->ok(); });
   }
   const bool base_is_quiet = keep_undisturbed(row.base);
@@ -123,7 +153,10 @@ std::optional<ComparedRow> judge_row(MatchedRow row, const Standard& standard) {
   judged.base = standing_of(row.base);
   judged.fresh = standing_of(row.fresh);
 
-  if (fault != nullptr) {
+  if (newly_dependent) {
+    judged.judgement = Judgement::wrong;
+    judged.reason = "its tasks now depend on each other";
+  } else if (fault != nullptr) {
     judged.judgement = fault == wrong ? Judgement::wrong : Judgement::missing;
     judged.reason = fault->reason;
   } else if (row.base.empty() && row.fresh.empty()) {
@@ -141,6 +174,7 @@ std::optional<ComparedRow> judge_row(MatchedRow row, const Standard& standard) {
     // The node is not to blame for the noise of a time that can only be taken once.
     judged.counts = row.base[0]->source != Source::single_wall_clock;
     judge_times(row, standard, judged);
+    doubt_a_longer_trace(row, judged);
   }
   return judged;
 }

@@ -43,7 +43,9 @@ RowTime read_row(const Experiment& experiment, const Row& row) {
                                           : Source::live,
       .status = row.status,
       .reason = row.reason,
-      .disturbed = experiment.foreign_share > tolerated_foreign_share};
+      .disturbed = experiment.foreign_share > tolerated_foreign_share,
+      .dependent = !row.schedule.serial() && experiment.hotspot &&
+                   experiment.hotspot->independence == Independence::dependent};
   if (row.ok()) {
     take_samples(row_time, row.samples, plan.iterations);
   }
@@ -95,6 +97,7 @@ void add_traced(const TracedDevice& device, std::vector<RowTime>& row_times) {
   };
   add("busy_us", Source::traced_busy, device.busy_ns);
   add("active_us", Source::single_wall_clock, device.active_ns);
+  row_times.back().span_ns = device.span_ns;
 }
 
 }  // namespace

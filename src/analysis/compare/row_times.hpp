@@ -44,6 +44,8 @@ struct RowTime {
   std::optional<double> overlap_share;
   std::optional<double> concurrency;  ///< The mean number of kernels while any runs.
   std::int64_t kernels = 0;           ///< That a trace's time covers.
+  std::optional<double> span_ns;      ///< Of a trace's active time: the same with its pauses.
+  bool dependent = false;             ///< It runs tasks side by side that depend on each other.
 
   bool ok() const { return status == Status::ok; }
 };

@@ -232,6 +232,7 @@ void fields(Is<TracedDevice> auto& v, auto&& field) {
   field("busy_ns", v.busy_ns);
   field("overlapped_ns", v.overlapped_ns);
   field("active_ns", v.active_ns);
+  field("span_ns", v.span_ns);
 }
 
 void fields(Is<Run> auto& v, auto&& field) {

@@ -35,7 +35,12 @@ std::string summary(const Comparison& comparison, const Tolerance& tolerance) {
       lost > 0) {
     text += fmt::format(" Lost overlap is the cause in {}.", counted(lost, "row"));
   }
-  if (comparison.result == GateResult::undecided) {
+  if (comparison.result == GateResult::undecided &&
+      std::ranges::any_of(comparison.rows, &ComparedRow::suspect)) {
+    text +=
+        " A trace takes far longer for the same kernels, which a busy host or longer pauses may "
+        "explain. Compare several runs on each side, or only the work that matters (--range).";
+  } else if (comparison.result == GateResult::undecided) {
     text += fmt::format(
         " {} of the rows are inconclusive, and --max-inconclusive allows {:g}%. Use a quieter "
         "machine, or several runs on each side (run --repeat 5).",

@@ -139,6 +139,34 @@ TEST(Comparison, JudgesTracesOfTheSameWork) {
   EXPECT_EQ(compared(base, traced(200, 16'000'000, 10'000'000)).result, GateResult::undecided);
 }
 
+TEST(Comparison, DoesNotPassATraceThatTakesThreeTimesAsLong) {
+  const auto lasting = [](Ns active_ms, std::optional<Ns> span_ms) {
+    tailwave::Run run = traced(100, 8'000'000, 5'000'000);
+    run.traced->at(0).active_ns = active_ms * 1'000'000;
+    run.traced->at(0).span_ns = span_ms ? std::optional(*span_ms * 1'000'000) : std::nullopt;
+    return run;
+  };
+  EXPECT_EQ(compared(lasting(10, {}), lasting(30, 30)).result, GateResult::undecided);
+  EXPECT_EQ(compared(lasting(10, 10), lasting(10, 30)).result, GateResult::undecided);
+  EXPECT_EQ(compared(lasting(10, 10), lasting(12, 12)).result, GateResult::passed);
+  EXPECT_EQ(compared(lasting(30, 30), lasting(10, 10)).result, GateResult::passed);
+  EXPECT_EQ(compared(lasting(10, 10), lasting(10, 30), {.max_inconclusive = 1}).result,
+            GateResult::passed);
+  EXPECT_THAT(judged(Runs(4, lasting(10, 10)), {lasting(30, 30)}), ElementsAre(same, slower));
+}
+
+TEST(Comparison, FailsForAHotspotThatHasBecomeDependent) {
+  const auto replayed = [](Independence independence) {
+    tailwave::Run run = timed(800, 500);
+    run.experiments[0].hotspot.emplace().independence = independence;
+    return Runs{run};
+  };
+  using enum Independence;
+  EXPECT_THAT(judged(replayed(independent), replayed(dependent)), ElementsAre(same, wrong));
+  EXPECT_THAT(judged(replayed(dependent), replayed(dependent)), ElementsAre(same, same));
+  EXPECT_THAT(judged(replayed(dependent), replayed(independent)), ElementsAre(same, same));
+}
+
 TEST(Comparison, JudgesTheTimesAmongCosts) {
   const auto costs = [](double us) {
     return tailwave::Run{
