@@ -20,7 +20,8 @@ void add_analyze(CLI::App& app, Invocation& invocation) {
   Selection& selection = options->request.selection;
   command
       .add_option("traces", options->traces,
-                  "Recordings (.twr), PyTorch (.json, .json.gz) or Nsight Systems (.sqlite, "
+                  "Recordings (.twr), PyTorch, JAX or TensorFlow (.json, .json.gz) or Nsight "
+                  "Systems (.sqlite, "
                   ".nsys-rep) files, or folders of them")
       ->type_name("TRACE")
       ->required();

@@ -48,8 +48,9 @@ InputFiles traces_in(const fs::path& folder) {
     }
   }
   if (found.paths.empty()) {
-    throw InputError(fmt::format("{} holds no trace of tailwave, PyTorch or Nsight Systems. {}",
-                                 folder.string(), fmt::join(found.notes(), " ")));
+    throw InputError(
+        fmt::format("{} holds no trace of tailwave, PyTorch, JAX or Nsight Systems. {}",
+                    folder.string(), fmt::join(found.notes(), " ")));
   }
   return found;
 }

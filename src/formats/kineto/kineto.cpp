@@ -12,6 +12,7 @@
 #include "formats/json/json_stream.hpp"
 #include "formats/kineto/kineto_event.hpp"
 #include "formats/kineto/kineto_repairs.hpp"
+#include "formats/kineto/xla_event.hpp"
 #include "tailwave/error.hpp"
 
 namespace tailwave {
@@ -129,10 +130,7 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
     } else if (place() == Place::args) {
       argument(text);
     } else if (place() == Place::dimensions) {
-      std::int64_t& product = key() == "grid" ? event_.grid : event_.block;
-      if (__builtin_mul_overflow(std::max<std::int64_t>(product, 1), kineto_id(text), &product)) {
-        product = 0;
-      }
+      add_dimension(key() == "grid" ? event_.grid : event_.block, text);
     } else if (place() == Place::device) {
       properties_[std::string(key())] = text;
     } else if (place() == Place::ranks && key() == "rank") {
@@ -172,11 +170,16 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
       event_.registers = kineto_id(text);
     } else if (key() == "shared memory") {
       event_.shared_bytes = kineto_id(text);
+    } else if (event_.category == KinetoCategory::unread) {
+      read_xla_argument(event_, key(), text);
     }
   }
 
   void end_event() {
-    if (!unwanted_ && (event_.category != KinetoCategory::operation || name_ == options_.range)) {
+    if (!unwanted_ && event_.category == KinetoCategory::unread) {
+      add_xla_event(builder_, event_, name_, options_.range);
+    } else if (!unwanted_ &&
+               (event_.category != KinetoCategory::operation || name_ == options_.range)) {
       add_kineto_event(builder_, event_, name_);
     }
     event_ = {};

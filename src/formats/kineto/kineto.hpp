@@ -4,7 +4,7 @@
 
 namespace tailwave {
 
-/// A trace from torch.profiler, plain or gzip, read as a stream.
+/// A trace from torch.profiler, JAX or TensorFlow, plain or gzip, read as a stream.
 TraceFile read_kineto(const std::filesystem::path& path, const ReadOptions& options);
 
 }  // namespace tailwave

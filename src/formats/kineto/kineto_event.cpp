@@ -18,12 +18,13 @@ Index stream_of(TraceBuilder& builder, const KinetoEvent& event) {
                            event.context, event.stream.value_or(event.tid));
 }
 
-/// From a name such as "Memcpy HtoD (Pageable -> Device)".
+/// From a name such as "Memcpy HtoD (Pageable -> Device)" or "MemcpyH2D".
 OpKind copy_kind(std::string_view name) {
-  if (name.find("Hto") != std::string_view::npos) {
+  const auto has = [&](const char* part) { return name.find(part) != std::string_view::npos; };
+  if (has("Hto") || has("H2D")) {
     return OpKind::upload;
   }
-  return name.find("toH") != std::string_view::npos ? OpKind::download : OpKind::device_copy;
+  return has("toH") || has("D2H") ? OpKind::download : OpKind::device_copy;
 }
 
 }  // namespace
@@ -52,6 +53,12 @@ KinetoCategory kineto_category(std::string_view cat) {
     }
   }
   return other;
+}
+
+void add_dimension(std::int64_t& size, std::string_view extent) {
+  if (__builtin_mul_overflow(std::max<std::int64_t>(size, 1), kineto_id(extent), &size)) {
+    size = 0;
+  }
 }
 
 void add_kineto_event(TraceBuilder& builder, const KinetoEvent& event, std::string_view name) {
@@ -84,14 +91,15 @@ void add_kineto_event(TraceBuilder& builder, const KinetoEvent& event, std::stri
                                       .shared_bytes = static_cast<int>(event.shared_bytes)})});
       break;
     case KinetoCategory::copy:
-      add_op({.kind = copy_kind(name), .pageable = name.find("Pageable") != std::string::npos});
+      add_op({.kind = copy_kind(name),
+              .pageable = event.xla.pageable || name.find("Pageable") != std::string::npos});
       break;
     case KinetoCategory::memset:
       add_op({.kind = OpKind::memset});
       break;
     case KinetoCategory::call:
       // An event record says nothing here: Kineto gives neither its event nor its stream.
-      if (const CallKind kind = call_kind(name);
+      if (const CallKind kind = event.xla.call ? *event.xla.call : call_kind(name);
           kind != CallKind::other && kind != CallKind::event_record) {
         add_call(kind);
       }

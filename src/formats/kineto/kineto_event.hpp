@@ -25,6 +25,14 @@ enum class KinetoCategory : std::uint8_t {
 
 KinetoCategory kineto_category(std::string_view cat);
 
+/// What XLA's arguments tell in place of a category and a name.
+struct XlaDetails {
+  KinetoCategory work = KinetoCategory::other;
+  bool pageable = false;
+  bool blocking = false;
+  std::optional<CallKind> call;
+};
+
 /// The fields of one entry of `traceEvents` that tailwave uses.
 struct KinetoEvent {
   KinetoCategory category = KinetoCategory::unread;
@@ -40,7 +48,11 @@ struct KinetoEvent {
   std::int64_t shared_bytes = 0;
   std::int64_t grid = 0;
   std::int64_t block = 0;
+  XlaDetails xla;
 };
+
+/// Multiplies a grid's or a block's size, which starts at 0, by one of its extents.
+void add_dimension(std::int64_t& size, std::string_view extent);
 
 void add_kineto_event(TraceBuilder& builder, const KinetoEvent& event, std::string_view name);
 

@@ -60,6 +60,43 @@ TEST(Kineto, ReadsOldNamesInAnyOrderInABareArray) {
   EXPECT_EQ(trace.calls.at(trace.ops[0].call).end, 24'000);
 }
 
+TEST(Kineto, ReadsTheEventsOfJaxAndTensorFlow) {
+  const testing::Scratch scratch;
+  testing::write_file(scratch / "t.json", R"({"traceEvents":[
+    {"ph":"M","pid":2,"name":"process_name","args":{"name":"/device:GPU:1"}},
+    {"ph":"X","pid":701,"tid":5,"ts":1,"dur":90,"name":"step"},
+    {"ph":"X","pid":701,"tid":5,"ts":2,"dur":80,"name":"PjitFunction"},
+    {"ph":"X","pid":701,"tid":5,"ts":10,"dur":4,"name":"cutlass_gemm","args":{"correlation_id":"1"}},
+    {"ph":"X","pid":701,"tid":5,"ts":15,"dur":4,"name":"MemcpyD2H",
+     "args":{"correlation_id":"2","memcpy_details":"kind_src:unknown kind_dst:unknown async:1"}},
+    {"ph":"X","pid":701,"tid":5,"ts":20,"dur":9,"name":"cuStreamSynchronize","args":{"correlation_id":"3"}},
+    {"ph":"X","pid":701,"tid":5,"ts":30,"dur":1,"name":"cuCtxSetCurrent","args":{"correlation_id":"4"}},
+    {"ph":"X","pid":2,"tid":14,"ts":16,"dur":5,"name":"cutlass_gemm","args":{"correlation_id":"1",
+     "kernel_details":"regs:24 static_shared:100 dynamic_shared:28 grid:8,2,1 block:32,4,1 occ_pct:100"}},
+    {"ph":"X","pid":2,"tid":15,"ts":22,"dur":3,"name":"MemcpyD2H",
+     "args":{"correlation_id":"2","memcpy_details":"kind_src:device kind_dst:pageable async:1"}},
+    {"ph":"X","pid":2,"tid":15,"ts":26,"dur":1,"name":"Memset","args":{"Memset_details":"kind:device"}},
+    {"ph":"X","pid":2,"tid":99,"ts":16,"dur":9,"name":"jit_step"}, {}]})");
+  const Trace trace = read_kineto(scratch / "t.json", {.range = "step"}).trace;
+  ASSERT_EQ(trace.ops.size(), 3U);
+  EXPECT_EQ(trace.ops[2].kind, OpKind::memset);
+  EXPECT_EQ(trace.shapes.at(0), (Shape{.name = trace.shapes[0].name,
+                                       .grid = 16,
+                                       .block = 128,
+                                       .registers = 24,
+                                       .shared_bytes = 128}));
+  EXPECT_EQ(trace.streams.at(trace.ops[0].stream).device, 1);
+  EXPECT_EQ(trace.streams.at(trace.ops[0].stream).id, 14);
+  EXPECT_EQ(trace.ops[1].kind, OpKind::download);
+  EXPECT_TRUE(trace.ops[1].pageable);
+  ASSERT_EQ(trace.calls.size(), 3U);
+  EXPECT_EQ(trace.calls.at(trace.ops[0].call).kind, CallKind::launch);
+  EXPECT_EQ(trace.calls.at(trace.ops[1].call).kind, CallKind::copy_async);
+  EXPECT_EQ(trace.calls[2].kind, CallKind::stream_sync);
+  ASSERT_EQ(trace.ranges.size(), 1U);
+  EXPECT_EQ(trace.names.at(trace.ranges[0].name), "step");
+}
+
 TEST(Kineto, KeepsANameWithOddBytes) {
   const Trace trace = read("\xef\xbb\xbf[" + kernel("5", "1", "a\x1b\n\xff-é") + "]");
   EXPECT_EQ(trace.names.at(0), "a  \uFFFD-é");
