@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "formats/common/byte_source.hpp"
 #include "tailwave/error.hpp"
@@ -38,7 +39,7 @@ class JsonStream {
   /// The next bytes without taking them: at least so many, unless the text ends before. They may be
   /// changed.
   std::span<char> ahead(std::size_t bytes) {
-    if (static_cast<std::size_t>(end_ - next_) < bytes && !at_end()) [[unlikely]] {
+    if (std::cmp_less(end_ - next_, bytes) && !at_end()) [[unlikely]] {
       join_pieces(bytes);
     }
     return {next_, at_end() ? next_ : end_};

@@ -41,22 +41,9 @@ bool breaks_json(std::string_view text) {
 
 }  // namespace
 
-void repair_number(JsonStream& stream) {
-  const std::span<char> text = stream.ahead(16);
-  std::size_t start = 0;
-  while (start < text.size() && (text[start] == ':' || text[start] == ' ' || text[start] == '-')) {
-    ++start;
-  }
-  const std::string_view value(text.data() + start, text.size() - start);
-  if (value.starts_with("inf")) {
-    text[start] = 'I';
-  } else if (value.starts_with("nan")) {
-    text[start] = text[start + 2] = 'N';
-  }
-}
-
 std::string rest_of_name(JsonStream& stream) {
-  if (!breaks_json(text_ahead(stream, 128))) {
+  const std::string_view next = text_ahead(stream, 128);
+  if (next.starts_with(R"(, "pid":)") || !breaks_json(next)) {
     return {};
   }
   // Kineto writes `pid` next. If another event begins before that, the file is damaged.
