@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <utility>
 
 #include "formats/json/json_limits.hpp"
@@ -43,7 +44,8 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
 
   bool Key(const char* text, rapidjson::SizeType length, bool /*copy*/) {
     repair_number(stream_);
-    if (!skipping() || place() == Place::event) {
+    at_name_ = place() == Place::event && length == 4 && std::memcmp(text, "name", 4) == 0;
+    if (!skipping()) {
       key_length_ = std::min<std::size_t>(length, key_.size());
       std::copy_n(text, key_length_, key_.data());
     }
@@ -51,8 +53,8 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
   }
 
   bool String(const char* text, rapidjson::SizeType length, bool /*copy*/) {
-    if (place() == Place::event && key() == "name") {
-      name_.assign(text, length).append(rest_of_name(stream_));
+    if (std::exchange(at_name_, false)) {
+      name_.assign(text, unwanted_ ? 0 : length).append(rest_of_name(stream_));
     } else if (!skipping()) {
       value({text, length});
     }
@@ -86,6 +88,7 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
   bool skipping() const { return place() == Place::elsewhere || unwanted_; }
 
   bool enter(Place inner) {
+    at_name_ = false;
     places_[++depth_] = inner;
     return depth_ <= json::deepest_nesting;
   }
@@ -196,6 +199,7 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
   std::size_t key_length_ = 0;
   KinetoEvent event_;
   std::string name_;
+  bool at_name_ = false;   ///< The next value is the event's name.
   bool unwanted_ = false;  ///< The rest of this event can be skipped.
   bool has_events_ = false;
   std::map<std::string, std::string> properties_;

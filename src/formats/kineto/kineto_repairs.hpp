@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include <string>
 #include <string_view>
 
@@ -18,9 +19,9 @@ inline void repair_number(JsonStream& stream) {
   }
   char* value = text.data() + (text[1] == ' ' ? 2 : 1);
   value += *value == '-' ? 1 : 0;
-  if (const std::string_view word(value, 3); word == "inf") {
+  if (std::memcmp(value, "inf", 3) == 0) {
     value[0] = 'I';
-  } else if (word == "nan") {
+  } else if (std::memcmp(value, "nan", 3) == 0) {
     value[0] = value[2] = 'N';
   }
 }
