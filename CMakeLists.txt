@@ -12,14 +12,15 @@ include(cmake/targets.cmake)
 
 # By layer. A folder uses only those before it.
 foreach(folder
-    src/base src/trace src/schedule
+    src/base src/trace src/schedule src/capture
     src/analysis/timeline src/analysis/causes src/analysis/estimate src/analysis/verdict
     src/analysis/compare src/analysis
     src/formats/common src/formats/kineto src/formats/nsys src/formats/perfetto
-    src/formats/recording src/formats/run
+    src/formats/recording src/formats/run src/formats/capture
     src/report/render src/report/common src/report/analyze src/report/costs src/report/run
     src/report/compare src/report/history
-    src/process src/store cupti workloads src/runner src/replay src/costs src/sweep
+    src/process src/store cupti workloads src/runner src/stage src/survey src/replay
+    src/costs src/sweep
     src/inject src/inject/capture src/inject/trace src/profile src/cli)
   add_subdirectory(${folder})
 endforeach()

@@ -10,11 +10,13 @@ dependencies:
   - cuda-cudart-static
   - cuda-cupti-dev
   - cuda-nvtx-dev
+  - cuda-sanitizer-api
   - gxx >=12,<14  # CUDA 12.5 and 12.6 take no later one.
   - cmake >=3.22
   - ninja
   - pkg-config
   - cli11
+  - elfutils
   - fmt
   - isa-l
   - libboost-devel

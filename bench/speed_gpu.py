@@ -57,6 +57,10 @@ def replay(bench: Bench) -> None:
         program = bench.binaries / "four-sorts"
         command = bench.tailwave("replay", "--range", "sort", "--", program, str(keys))
         row("replay", f"Four sorts of {keys:,} keys", seconds_of(command, repetitions))
+    program = bench.binaries / "dependences"
+    options = ["--range", "task", "--tasks", "128"]
+    command = bench.tailwave("replay", *options, "--", program, "slices128")
+    row("replay", "128 tasks of 20 µs", seconds_of(command, 3))
 
 
 def launches(bench: Bench, count: int, tool: Command) -> dict[str, float]:

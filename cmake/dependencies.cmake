@@ -12,11 +12,20 @@ endif()
 set(CMAKE_CUDA_COMPILER "${CUDAToolkit_NVCC_EXECUTABLE}" CACHE FILEPATH "The CUDA compiler")
 enable_language(CUDA)
 
+# Full toolkits and conda have the Compute Sanitizer library. For others, scripts/setup fetches it.
+cmake_path(GET CUDAToolkit_BIN_DIR PARENT_PATH toolkit)
+set(sanitizer_places HINTS "${toolkit}/compute-sanitizer" "${PROJECT_SOURCE_DIR}/.deps/sanitizer")
+find_path(TAILWAVE_SANITIZER_INCLUDE sanitizer_patching.h ${sanitizer_places}
+  PATH_SUFFIXES include REQUIRED)
+find_library(TAILWAVE_SANITIZER_LIBRARY sanitizer-public ${sanitizer_places}
+  PATH_SUFFIXES lib REQUIRED)
+
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(CLI11 2.1 REQUIRED)
 find_package(fmt 8 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
+pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw)
 find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
 

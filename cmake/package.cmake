@@ -2,6 +2,8 @@
 get_property(injections GLOBAL PROPERTY TAILWAVE_INJECTIONS)
 install(TARGETS tailwave ${injections} RUNTIME_DEPENDENCY_SET libraries
   RUNTIME COMPONENT program LIBRARY DESTINATION lib/tailwave COMPONENT program)
+install(TARGETS tailwave-replayer RUNTIME_DEPENDENCY_SET libraries
+  RUNTIME DESTINATION lib/tailwave COMPONENT program)
 set(system_libraries "^ld-linux" "^lib(c|m|dl|rt|util|pthread|gcc_s)\\.so")
 install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib/tailwave COMPONENT program
   PRE_EXCLUDE_REGEXES ${system_libraries})
@@ -24,7 +26,7 @@ if(TAILWAVE_TESTS)
     DESTINATION bin COMPONENT gpu-tests EXCLUDE_FROM_ALL)
   install(RUNTIME_DEPENDENCY_SET test_libraries DESTINATION lib/tailwave
     COMPONENT gpu-tests EXCLUDE_FROM_ALL PRE_EXCLUDE_REGEXES ${system_libraries})
-  install(FILES ${gpu_test_files} TYPE BIN COMPONENT gpu-tests EXCLUDE_FROM_ALL)
+  install(PROGRAMS ${gpu_test_files} TYPE BIN COMPONENT gpu-tests EXCLUDE_FROM_ALL)
 endif()
 
 set(CPACK_GENERATOR TGZ)

@@ -24,6 +24,6 @@ Device describe_device(int ordinal);
 #define TAILWAVE_DRIVER_TEXT(name) #name
 #define TAILWAVE_DRIVER(name)                                                          \
   ([] {                                                                                \
-    static void* const symbol = ::tailwave::driver_symbol(TAILWAVE_DRIVER_TEXT(name)); \
-    return reinterpret_cast<decltype(&(name))>(symbol);                                \
+    static void* const loaded = ::tailwave::driver_symbol(TAILWAVE_DRIVER_TEXT(name)); \
+    return reinterpret_cast<decltype(&(name))>(loaded);                                \
   }())

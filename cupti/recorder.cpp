@@ -160,6 +160,10 @@ void Recorder::subscribe() {
     if (const DriverCallback callback = instance().callback_;
         callback != nullptr && domain == CUPTI_CB_DOMAIN_DRIVER_API) {
       callback(id, *static_cast<const CUpti_CallbackData*>(data));
+    } else if (domain == CUPTI_CB_DOMAIN_RESOURCE && id == CUPTI_CBID_RESOURCE_MODULE_LOADED) {
+      const auto& module = *static_cast<const CUpti_ModuleResourceData*>(
+          static_cast<const CUpti_ResourceData*>(data)->resourceDescriptor);
+      instance().module_callback_.load()({module.pCubin, module.cubinSize});
     }
   };
   // Given no buffer, CUPTI drops records and counts them.
@@ -204,6 +208,12 @@ void Recorder::watch_driver(DriverCallback callback,
   for_each_function(CUPTI_CB_DOMAIN_DRIVER_API, [&](CUpti_CallbackId id, std::string_view name) {
     cuptiEnableCallback(wanted(name) ? 1 : 0, subscriber_, CUPTI_CB_DOMAIN_DRIVER_API, id);
   });
+}
+
+void Recorder::watch_modules(ModuleCallback callback) {
+  module_callback_ = callback;
+  check(cuptiEnableCallback(1, subscriber_, CUPTI_CB_DOMAIN_RESOURCE,
+                            CUPTI_CBID_RESOURCE_MODULE_LOADED));
 }
 
 void Recorder::flush() {

@@ -27,6 +27,9 @@ enum class Detail : std::uint8_t {
 /// Runs on the program's thread, before and after a driver call. It must not throw.
 using DriverCallback = void (*)(CUpti_CallbackId, const CUpti_CallbackData&) noexcept;
 
+/// Is given the image of a module as it is loaded, on the thread that loads it.
+using ModuleCallback = void (*)(std::string_view) noexcept;
+
 /// The process's one CUPTI subscription. Activity kinds are switched on and off within it.
 class Recorder {
  public:
@@ -49,6 +52,8 @@ class Recorder {
   /// Calls back for the driver functions whose names `wanted` accepts, and for no others.
   void watch_driver(DriverCallback callback, const std::function<bool(std::string_view)>& wanted);
 
+  void watch_modules(ModuleCallback callback);
+
   /// Hands all records to the sink, without waiting for the GPU: unfinished work has no times.
   void flush();
 
@@ -70,6 +75,7 @@ class Recorder {
   CUpti_SubscriberHandle subscriber_ = nullptr;
   Detail detail_ = Detail::off;
   std::atomic<DriverCallback> callback_ = nullptr;
+  std::atomic<ModuleCallback> module_callback_ = nullptr;
   BufferPool buffers_;
   std::mutex sink_mutex_;
   RecordSink sink_;

@@ -1,6 +1,6 @@
 """A PyTorch model with four independent branches, before and after its rewrite.
 
-tailwave replay --range branch --skip 8 -- python four_branches.py
+tailwave replay --range branch -- python four_branches.py
 python four_branches.py --rewritten
 """
 

@@ -38,7 +38,23 @@ tailwave_test(trace-tests
   LINKS tailwave_trace)
 tailwave_test(schedule-tests
   schedule/assignment_test.cpp
+  schedule/bytes_test.cpp
+  schedule/dependence_graph_test.cpp
+  schedule/step_order_test.cpp
   LINKS tailwave_schedule)
+set(cubin "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/hidden_accesses.cubin")
+add_custom_command(OUTPUT "${cubin}" DEPENDS programs/hidden_accesses.cu VERBATIM
+  COMMAND "${CMAKE_CUDA_COMPILER}" --cubin -arch=sm_90 -Werror=all-warnings -o "${cubin}"
+    "${CMAKE_CURRENT_SOURCE_DIR}/programs/hidden_accesses.cu")
+tailwave_test(capture-tests
+  capture/capture_plan_test.cpp
+  capture/capture_test.cpp
+  capture/program_times_test.cpp
+  "${cubin}"
+  LINKS tailwave_capture)
+tailwave_test(capture-file-tests
+  formats/capture/capture_file_test.cpp
+  LINKS tailwave_capture_file RUNS tailwave)
 tailwave_test(timeline-tests
   analysis/timeline/block_slots_test.cpp
   analysis/timeline/overlap_test.cpp
@@ -98,11 +114,8 @@ tailwave_test(runner-tests
   runner/watch_test.cpp
   LINKS tailwave_runner)
 tailwave_test(replay-tests
-  replay/call_accounting_test.cpp
-  replay/dependence_test.cpp
-  replay/page_map_test.cpp
-  replay/program_times_test.cpp
-  LINKS tailwave_replay)
+  replay/recorded_surveys_test.cpp
+  LINKS tailwave_replay tailwave_report_run)
 tailwave_test(costs-tests
   costs/bench_test.cpp
   LINKS tailwave_costs tailwave_report_costs)
@@ -129,7 +142,8 @@ tailwave_test(cli-tests
   cli/run_usage_test.cpp
   cli/survival_test.cpp
   cli/trace_usage_test.cpp
-  LINKS tailwave_costs tailwave_profile tailwave_sweep SQLite::SQLite3 RUNS tailwave hotspots stand-in)
+  LINKS tailwave_capture_file tailwave_costs tailwave_profile tailwave_sweep SQLite::SQLite3
+  RUNS tailwave hotspots stand-in)
 tailwave_test(project-tests
   cmake/toolkit_test.cpp
   examples/regression_gate_test.cpp)
@@ -158,6 +172,15 @@ target_compile_definitions(new-cupti PRIVATE SELECTS_CALLS)
 target_compile_definitions(cupti-tests PRIVATE
   TAILWAVE_OLD_CUPTI="$<TARGET_FILE:old-cupti>" TAILWAVE_NEW_CUPTI="$<TARGET_FILE:new-cupti>")
 tailwave_cuda_program(hotspots programs/hotspots.cu)
+tailwave_cuda_program(dependences programs/dependences.cu)
+tailwave_cuda_program(random-graph programs/random_graph.cu)
+tailwave_cuda_program(print-survey programs/print_survey.cpp)
+target_link_libraries(print-survey PRIVATE tailwave_replay)
+foreach(program dependences hotspots)
+  # For source lines. Packing strips a target, but not a file that is copied over it afterwards.
+  target_compile_options(${program} PRIVATE -g)
+  set_property(GLOBAL APPEND PROPERTY TAILWAVE_GPU_TEST_FILES "$<TARGET_FILE:${program}>")
+endforeach()
 tailwave_cuda_program(endings programs/endings.cu)
 file(MAKE_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")  # Or the copy would take its name.
 foreach(file examples/four_branches.py tests/programs/frameworks.py)
@@ -180,6 +203,7 @@ add_subdirectory(fuzz)
 # These need no file of the source tree, so that they can be packed and run elsewhere.
 tailwave_test(gpu-tests
   gpu/costs_test.cpp
+  gpu/dependence_test.cpp
   gpu/faults_test.cpp
   gpu/known_answers_test.cpp
   gpu/leaks_test.cpp
@@ -187,7 +211,7 @@ tailwave_test(gpu-tests
   gpu/sweep_test.cpp
   gpu/tail_test.cpp
   gpu/trace_test.cpp
-  LINKS tailwave_sweep RUNS tailwave)
+  LINKS tailwave_capture_file tailwave_sweep RUNS tailwave)
 get_property(examples GLOBAL PROPERTY TAILWAVE_GPU_TEST_PROGRAMS)
 add_dependencies(gpu-tests ${examples})
 set_property(GLOBAL APPEND PROPERTY TAILWAVE_GPU_TEST_PROGRAMS gpu-tests)

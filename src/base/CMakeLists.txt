@@ -1,6 +1,7 @@
 tailwave_library(tailwave_base
   files.cpp
   job_rank.cpp
+  open_file.cpp
   quantity.cpp
   statistics.cpp
   text.cpp

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdlib>
 
 #include "tailwave/parameters.hpp"
@@ -7,11 +8,14 @@
 namespace tailwave {
 
 /// The environment variables that bear on concurrency. No other is ever stored.
+inline constexpr std::array cuda_setting_names = {
+    "CUDA_DEVICE_MAX_CONNECTIONS", "CUDA_DEVICE_MAX_COPY_CONNECTIONS",
+    "CUDA_LAUNCH_BLOCKING",        "CUDA_MODULE_LOADING",
+    "CUDA_SCALE_LAUNCH_QUEUES",    "CUDA_MPS_ACTIVE_THREAD_PERCENTAGE"};
+
 inline Arguments cuda_settings() {
   Arguments settings;
-  for (const char* name :
-       {"CUDA_DEVICE_MAX_CONNECTIONS", "CUDA_DEVICE_MAX_COPY_CONNECTIONS", "CUDA_LAUNCH_BLOCKING",
-        "CUDA_MODULE_LOADING", "CUDA_SCALE_LAUNCH_QUEUES", "CUDA_MPS_ACTIVE_THREAD_PERCENTAGE"}) {
+  for (const char* name : cuda_setting_names) {
     if (const char* value = std::getenv(name)) {
       settings.values.push_back({name, value});
     }

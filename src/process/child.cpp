@@ -5,6 +5,8 @@
 #include <array>
 #include <filesystem>
 
+#include "process/program.hpp"
+
 namespace tailwave {
 namespace {
 
@@ -24,6 +26,26 @@ void close_folders() {
 }  // namespace
 
 Child::Child(const std::function<void(const Send&)>& work) {
+  start([&](int pipe) { report_to(pipe, work); });
+}
+
+Child::Child(std::vector<std::string> program, const Variables& variables) {
+  start([&](int pipe) {
+    program.push_back(std::to_string(dup(pipe)));
+    become_program(program, variables);
+  });
+}
+
+void Child::report_to(int pipe, const std::function<void(const Send&)>& work) {
+  try {
+    work([&](const Run& part) { send_part(pipe, part); });
+    send_end(pipe);
+  } catch (const std::exception& error) {
+    send_error(pipe, error);
+  }
+}
+
+void Child::start(const std::function<void(int pipe)>& work) {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
@@ -34,12 +56,7 @@ Child::Child(const std::function<void(const Send&)>& work) {
     Interruption::handle_with(SIG_IGN);
     parts_.reset();
     close_folders();
-    try {
-      work([&](const Run& part) { send_part(ends[1], part); });
-      send_end(ends[1]);
-    } catch (const std::exception& error) {
-      send_error(ends[1], error);
-    }
+    work(ends[1]);
   });
   close(ends[1]);
 }

@@ -4,80 +4,75 @@
 
 namespace tailwave {
 
-CapturedWorkload::Clone::Clone(const Footprint& print, const PageMap& map)
-    : footprint(&print),
-      mirror(print.table.with_fresh(print.written.slots()), print.reach.slots()),
-      operations(*print.task, map, mirror.base()) {}
-
-CapturedWorkload::CapturedWorkload(Survey& survey, int tasks, HostPace pace)
-    : survey_(&survey), pace_(std::move(pace)) {
-  const std::size_t captured = survey.footprints().size();
-  for (int task = 0; task < tasks; ++task) {
-    Clone& clone = clones_.emplace_back(survey.footprints()[task % captured], survey.map());
-    const Footprint& footprint = *clone.footprint;
-    footprint.written.copy(clone.mirror.base(), footprint.before->base());
-    clone.restored = survey.raises_counter(footprint) ||
-                     judge_output(run_alone(task), footprint.between_runs) == Verification::wrong;
-    footprint.written.copy(clone.mirror.base(), footprint.before->base());
-    pace_.task_ns.resize(tasks, pace_.task_ns.at(task % captured));
-  }
-  find_contested_bytes();
-}
-
-void CapturedWorkload::find_contested_bytes() {
-  const std::size_t distinct = std::min(clones_.size(), 2 * survey_->footprints().size());
-  for (std::size_t i = 0; i < distinct; ++i) {
-    for (std::size_t j = 0; j < i; ++j) {
-      const Footprint& a = *clones_[i].footprint;
-      const Footprint& b = *clones_[j].footprint;
-      const std::int64_t bytes =
-          Pages(set_intersection(a.written.slots(), b.written.slots()), survey_->stream())
-              .overlap(a.mask->base(), b.mask->base());
-      for (Clone* clone : {&clones_[i], &clones_[j]}) {
-        clone->contested_bytes = std::max(clone->contested_bytes, bytes);
-      }
+CapturedWorkload::CapturedWorkload(const Capture& capture, CheckedHotspot& hotspot, Options options)
+    : capture_(&capture),
+      hotspot_(&hotspot),
+      options_(std::move(options)),
+      placement_((options_.renamed ? hotspot.renamed : hotspot.original).get()),
+      nodes_(capture.task_names.size()) {
+  const DependenceGraph& graph = hotspot.graph;
+  std::vector<int> entry_of(graph.lanes.size(), -1);
+  for (int node = 0; node < std::ssize(entry_of); ++node) {
+    if (capture.operations[node].action != Action::wait) {
+      entry_of[node] = static_cast<int>(precedence_.entries.size());
+      precedence_.entries.push_back(
+          {graph.lanes[node], options_.keep_barriers ? graph.segments[node] : 0});
+      nodes_[graph.lanes[node]].push_back(node);
     }
   }
-  for (std::size_t i = distinct; i < clones_.size(); ++i) {
-    clones_[i].contested_bytes = clones_[i % distinct].contested_bytes;
+  for (const Edge& edge : graph.edges) {
+    if (entry_of[edge.from] >= 0 && entry_of[edge.to] >= 0) {
+      precedence_.entries[entry_of[edge.to]].after.push_back(entry_of[edge.from]);
+    }
   }
 }
 
-void CapturedWorkload::restore(const Clone& clone) {
-  if (const Footprint& footprint = *clone.footprint; clone.restored) {
-    footprint.written.copy_masked(clone.mirror.base(), footprint.before->base(),
-                                  footprint.mask->base());
+Workload& CapturedWorkload::on_one_stream() {
+  if (!serial_) {
+    Options options = options_;
+    options.renamed = false;
+    serial_ = std::make_unique<CapturedWorkload>(*capture_, *hotspot_, options);
   }
+  return *serial_;
 }
 
-void CapturedWorkload::spoil(const Clone& clone) {
-  const Footprint& footprint = *clone.footprint;
-  footprint.written.copy_masked(clone.mirror.base(), footprint.after->base(),
-                                footprint.mask->base(), 1);
+void CapturedWorkload::reset(cudaStream_t /*stream*/) {
+  placement_->reset();
+  check(cudaStreamSynchronize(nullptr));
 }
 
-void CapturedWorkload::reset(cudaStream_t /*stream*/) { std::ranges::for_each(clones_, restore); }
-
-void CapturedWorkload::spoil(cudaStream_t /*stream*/) {
-  for (const Clone& clone : clones_) {
-    spoil(clone);
-  }
-}
+void CapturedWorkload::spoil(cudaStream_t /*stream*/) { placement_->spoil(); }
 
 Verification CapturedWorkload::verify(cudaStream_t /*stream*/) {
+  const std::vector<std::uint64_t> results = placement_->results();
   Verification worst = Verification::equal;
-  for (const Clone& clone : clones_) {
-    worst = std::max(worst, survey_->verify(*clone.footprint, clone.mirror.base()));
+  for (std::size_t use = 0; use < results.size(); ++use) {
+    if (results[use] != hotspot_->results[use]) {
+      worst = std::max(worst, hotspot_->noisy[hotspot_->graph.uses[use].node]
+                                  ? Verification::nondeterministic
+                                  : Verification::wrong);
+    }
   }
   return worst;
 }
 
-Difference CapturedWorkload::run_alone(int task) {
-  Clone& clone = clones_[task];
-  spoil(clone);
-  restore(clone);
-  clone.operations.enqueue_all(survey_->stream());
-  return survey_->compare(*clone.footprint, clone.mirror.base());
+std::string CapturedWorkload::obstacle(Launch launch) const {
+  const bool blocking_download = std::ranges::any_of(capture_->operations, [](const auto& each) {
+    return each.action == Action::download && each.transfer->pageable;
+  });
+  return launch == Launch::gated && (has_barriers() || blocking_download)
+             ? "the host waits for the GPU's data, so the work cannot all be queued ahead"
+             : "";
+}
+
+// The first lane keeps the program's buffers, and they are as large as the copies of them.
+std::int64_t CapturedWorkload::scratch_bytes(int task) const {
+  const DependenceGraph& graph = hotspot_->graph;
+  std::vector<std::int64_t> copied(nodes_.size());
+  for (const Move& move : graph.renaming.moves) {
+    copied[graph.lanes[graph.uses[move.use].node]] += static_cast<std::int64_t>(move.extent.size());
+  }
+  return task == 0 && copied[0] == 0 ? std::ranges::max(copied) : copied[task];
 }
 
 }  // namespace tailwave

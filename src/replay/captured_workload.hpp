@@ -1,53 +1,53 @@
 #pragma once
 
-#include <deque>
+#include <memory>
 #include <vector>
 
-#include "replay/survey.hpp"
-#include "tailwave/workload.hpp"
+#include "capture/program_times.hpp"
+#include "replay/order_check.hpp"
+#include "runner/ordered_workload.hpp"
 
 namespace tailwave {
 
-/// The captured tasks as an ordinary workload. Each has its own clone of the pages that it writes,
-/// and shares the rest. With more tasks than were captured, the captured ones repeat.
-class CapturedWorkload final : public Workload {
+/// The captured operations as an ordinary workload, with a task for each lane.
+class CapturedWorkload final : public OrderedWorkload {
  public:
-  /// `pace` has one entry for each captured task.
-  CapturedWorkload(Survey& survey, int tasks, HostPace pace);
+  struct Options {
+    HostPace pace;
+    Ns own_work_ns = 0;
+    bool keep_barriers = true;
+    bool renamed = true;
+  };
 
-  int steps(int task) const override { return clones_[task].operations.steps(); }
+  CapturedWorkload(const Capture& capture, CheckedHotspot& hotspot, Options options);
+
+  int steps(int task) const override { return static_cast<int>(nodes_[task].size()); }
   void enqueue(int task, int step, cudaStream_t stream) override {
-    clones_[task].operations.enqueue(step, stream);
+    placement_->enqueue(nodes_[task][step], stream);
   }
-  /// Both work on the survey's stream, which is the runner's origin.
   void reset(cudaStream_t stream) override;
   void spoil(cudaStream_t stream) override;
   Verification verify(cudaStream_t stream) override;
-  std::int64_t scratch_bytes(int task) const override { return clones_[task].contested_bytes; }
-  HostPace host_pace() const override { return pace_; }
+  std::string obstacle(Launch launch) const override;
+  std::int64_t scratch_bytes(int task) const override;
+  HostPace host_pace() const override { return options_.pace; }
 
-  /// Runs one task on its clone, from its own input, and compares its output.
-  Difference run_alone(int task);
+  const Precedence& precedence() const override { return precedence_; }
+  Ns own_work_ns() const override { return options_.own_work_ns; }
+  Workload& on_one_stream() override;
+
+  bool has_barriers() const {
+    return precedence_.entries.front().segment != precedence_.entries.back().segment;
+  }
 
  private:
-  struct Clone {
-    Clone(const Footprint& print, const PageMap& map);
-
-    const Footprint* footprint;
-    Mirror mirror;
-    BoundTask operations;
-    /// It reads what it overwrites. Other tasks are not restored, which would cool their cache.
-    bool restored = false;
-    std::int64_t contested_bytes = 0;  ///< The most that it and any one other task both write.
-  };
-
-  static void restore(const Clone& clone);
-  static void spoil(const Clone& clone);
-  void find_contested_bytes();
-
-  Survey* survey_;
-  HostPace pace_;
-  std::deque<Clone> clones_;
+  const Capture* capture_;
+  CheckedHotspot* hotspot_;
+  Options options_;
+  Placement* placement_;
+  std::vector<std::vector<int>> nodes_;  ///< Of each lane, without the waits.
+  Precedence precedence_;
+  std::unique_ptr<CapturedWorkload> serial_;
 };
 
 }  // namespace tailwave

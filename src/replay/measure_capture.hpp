@@ -1,25 +1,16 @@
 #pragma once
 
 #include <functional>
-#include <string>
-#include <vector>
 
-#include "replay/capture.hpp"
-#include "replay/program_times.hpp"
-#include "tailwave/result.hpp"
+#include "capture/program_times.hpp"
+#include "formats/capture/replay_job.hpp"
+#include "stage/stage.hpp"
 
 namespace tailwave {
 
-struct Captured {
-  Capture* capture = nullptr;
-  Observations observations;
-  Ns switch_ns = 0;
-  std::vector<std::string> notes;
-};
-
-/// Times and traces the run's one experiment on the captured tasks, then tests them for dependence.
-/// The program must be parked, and CUPTI out of the process. `hand_over` gets the run each time
-/// that there is more in it, since the last step can end in a fault or a hang.
-void measure_capture(Captured captured, Run run, const std::function<void(const Run&)>& hand_over);
+/// Checks, times and traces the run's one experiment on the stage. `times` are those of the
+/// capture before it was multiplied. `hand_over` gets the run each time that there is more in it.
+void measure_capture(Stage& stage, Survey survey, ProgramTimes times, const ReplayJob& job,
+                     Progress& progress, Run run, const std::function<void(const Run&)>& hand_over);
 
 }  // namespace tailwave

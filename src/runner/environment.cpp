@@ -88,6 +88,16 @@ void select_device(int ordinal) {
   }
 }
 
+std::string gpu_uuid(int ordinal) {
+  CUuuid uuid{};
+  check(TAILWAVE_DRIVER(cuDeviceGetUuid)(&uuid, ordinal));
+  std::string text;
+  for (const char byte : uuid.bytes) {
+    text += fmt::format("{:02x}", static_cast<unsigned char>(byte));
+  }
+  return text;
+}
+
 Environment describe_environment() {
   int ordinal = 0;
   check(cudaGetDevice(&ordinal));
@@ -96,11 +106,7 @@ Environment describe_environment() {
                           .cpu = cpu_model(),
                           .settings = cuda_settings()};
   check(cudaDriverGetVersion(&environment.driver_cuda));
-  CUuuid uuid{};
-  check(TAILWAVE_DRIVER(cuDeviceGetUuid)(&uuid, ordinal));
-  for (const char byte : uuid.bytes) {
-    environment.gpu_uuid += fmt::format("{:02x}", static_cast<unsigned char>(byte));
-  }
+  environment.gpu_uuid = gpu_uuid(ordinal);
   std::array<char, 32> bus{};
   check(cudaDeviceGetPCIBusId(bus.data(), bus.size(), ordinal));
   ask_nvml(bus.data(), environment);

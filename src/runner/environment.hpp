@@ -8,6 +8,9 @@ namespace tailwave {
 /// driver, and InputError if there is no such device.
 void select_device(int ordinal);
 
+/// The driver must be initialised. Makes no context.
+std::string gpu_uuid(int ordinal);
+
 /// Of the current device and this process.
 Environment describe_environment();
 

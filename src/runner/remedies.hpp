@@ -3,8 +3,8 @@
 #include <map>
 #include <memory>
 
+#include "runner/ordered_workload.hpp"
 #include "tailwave/cuda.hpp"
-#include "tailwave/workload.hpp"
 
 namespace tailwave {
 
@@ -14,9 +14,11 @@ class Remedies {
   explicit Remedies(Workload& workload) : workload_(&workload) {}
 
   /// Throws DoesNotFit with the reason if the workload or the GPU does not allow it.
-  Workload& with(Remedy remedy) {
+  Workload& with(const Schedule& schedule) {
+    const Remedy remedy = schedule.remedy;
     if (remedy == Remedy::none) {
-      return *workload_;
+      auto* const ordered = dynamic_cast<OrderedWorkload*>(workload_);
+      return ordered != nullptr && schedule.serial() ? ordered->on_one_stream() : *workload_;
     }
     std::unique_ptr<Workload>& made = made_[remedy];
     if (!made) {

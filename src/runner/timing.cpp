@@ -96,7 +96,7 @@ void verify(GpuResources& gpu, Workload& workload, Trial& trial, Row& row) {
 
 std::string obstacle(Remedies& remedies, const Schedule& schedule) {
   try {
-    return remedies.with(schedule.remedy).obstacle(schedule.launch);
+    return remedies.with(schedule).obstacle(schedule.launch);
   } catch (const DoesNotFit& error) {
     return error.what();
   }
@@ -104,7 +104,7 @@ std::string obstacle(Remedies& remedies, const Schedule& schedule) {
 
 std::vector<Contender> enter(GpuResources& gpu, Remedies& remedies, Experiment& experiment) {
   const Plan& plan = experiment.plan;
-  experiment.task_ns = time_tasks(gpu, remedies.with(Remedy::none), plan.tasks);
+  experiment.task_ns = time_tasks(gpu, remedies.with({.streams = plan.tasks}), plan.tasks);
   experiment.rows.assign(plan.schedules.size(), {});
   std::vector<Contender> contenders;
   for (std::size_t i = 0; i < plan.schedules.size(); ++i) {
@@ -114,7 +114,7 @@ std::vector<Contender> enter(GpuResources& gpu, Remedies& remedies, Experiment& 
       reject(row, Status::unavailable, why);
       continue;
     }
-    Workload& workload = remedies.with(row.schedule.remedy);
+    Workload& workload = remedies.with(row.schedule);
     Trial trial(gpu, workload, experiment, row.schedule);
     row.stream_of_task = trial.stream_of_task();
     set_up(trial, row);

@@ -99,7 +99,7 @@ void trace_schedules(GpuResources& gpu, Workload& workload, const Device& device
   Remedies remedies(workload);
   for (Row& row : experiment.rows) {
     if (row.ok() && row.schedule.launch != Launch::as_written) {
-      trace_row(gpu, remedies.with(row.schedule.remedy), device, experiment, row);
+      trace_row(gpu, remedies.with(row.schedule), device, experiment, row);
     }
   }
 }

@@ -1,13 +1,14 @@
 #include "runner/trial.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <span>
 #include <utility>
 
 #include "base/clock.hpp"
 #include "runner/graph.hpp"
-#include "schedule/assignment.hpp"
+#include "runner/ordered_workload.hpp"
 
 namespace tailwave {
 namespace {
@@ -16,6 +17,11 @@ namespace {
 constexpr Ns shortest_timeout_ns = 50'000'000;
 constexpr Ns longest_timeout_ns = 1'000'000'000;
 constexpr Ns primed_below_ns = 2'000'000;
+
+void spin_until(Ns time) {
+  while (now_ns() < time) {
+  }
+}
 
 }  // namespace
 
@@ -33,73 +39,113 @@ Trial::Trial(GpuResources& gpu, Workload& workload, const Experiment& experiment
   if (schedule.remedy != Remedy::none) {
     assignment.issue_order = {0};
   }
-  // Breadth order takes one step from each stream in turn. A stream still finishes one task before
-  // it starts the next, as tasks that share its scratch memory must.
-  std::vector<std::pair<int, Step>> by_turn;
-  std::vector<int> queued(schedule.streams);
+  std::vector<int> steps_of_task(experiment.task_ns.size());
   for (const int task : assignment.issue_order) {
-    const int stream = assignment.stream_of_task[task];
-    streams_used_ = std::max(streams_used_, stream + 1);
-    for (int step = 0; step < workload.steps(task); ++step) {
-      by_turn.emplace_back(queued[stream]++, Step{task, step, streams_->at(stream)});
-    }
+    steps_of_task[task] = workload.steps(task);
   }
-  if (schedule.order == Order::breadth) {
-    std::ranges::stable_sort(by_turn, {}, &std::pair<int, Step>::first);
-  }
-  for (const auto& [turn, step] : by_turn) {
-    steps_.push_back(step);
-  }
+  const auto* const ordered = dynamic_cast<const OrderedWorkload*>(&workload);
+  set_steps(place_steps(steps_of_task, assignment, schedule.order,
+                        ordered != nullptr ? ordered->precedence() : Precedence()));
   if (launch_ == Launch::live) {
     set_pace(workload.host_pace());
+  } else if (launch_ == Launch::graph && ordered != nullptr) {
+    own_work_ns_ = ordered->own_work_ns();
+  }
+}
+
+void Trial::set_steps(const std::vector<PlacedStep>& placed) {
+  step_count_ = placed.size();
+  std::map<int, cudaEvent_t> done;
+  for (const PlacedStep& step : placed) {
+    for (const int position : step.waits_for) {
+      done[position] =
+          done.contains(position) ? done[position] : events_.emplace_back(make_event()).get();
+    }
+  }
+  segments_.resize(1);
+  for (int position = 0; position < std::ssize(placed); ++position) {
+    const PlacedStep& each = placed[position];
+    if (position > 0 && each.segment != placed[position - 1].segment) {
+      segments_.emplace_back();
+    }
+    Segment& segment = segments_.back();
+    segment.streams = std::max(segment.streams, each.stream + 1);
+    Step& step = segment.steps.emplace_back(Step{each.task, each.step, streams_->at(each.stream)});
+    for (const int earlier : each.waits_for) {
+      step.waits_for.push_back(done[earlier]);
+    }
+    step.done = done.contains(position) ? done[position] : nullptr;
   }
 }
 
 void Trial::set_pace(const HostPace& pace) {
   paced_ = !pace.task_ns.empty();
-  cudaStream_t last = streams_used_ > 1 ? nullptr : streams_->origin();
-  for (Step& step : paced_ ? steps_ : std::span<Step>()) {
-    step.host_ns = (pace.task_ns.at(step.task) / workload_->steps(step.task)) +
-                   (std::exchange(last, step.stream) != step.stream ? pace.switch_ns : 0);
+  cudaStream_t last = std::ranges::max(stream_of_task_) > 0 ? nullptr : streams_->origin();
+  for (Segment& segment : paced_ ? segments_ : std::span<Segment>()) {
+    for (Step& step : segment.steps) {
+      step.host_ns = (pace.task_ns.at(step.task) / workload_->steps(step.task)) +
+                     (std::exchange(last, step.stream) != step.stream ? pace.switch_ns : 0);
+    }
   }
 }
 
-// A program does its own work first and the call last, so the wait comes before the call.
-void Trial::enqueue_paced() {
-  Ns due = now_ns();
-  for (Step& step : steps_) {
-    due += step.host_ns;
-    while (now_ns() < due - step.call_ns) {
-    }
-    step.call_ns = wall_ns([&] { workload_->enqueue(step.task, step.step, step.stream); });
+void Trial::enqueue(const Step& step) {
+  for (cudaEvent_t event : step.waits_for) {
+    check(cudaStreamWaitEvent(step.stream, event));
   }
+  workload_->enqueue(step.task, step.step, step.stream);
+  if (step.done != nullptr) {
+    check(cudaEventRecord(step.done, step.stream));
+  }
+}
+
+void Trial::enqueue(Segment& segment) {
+  if (segment.graph) {
+    return check(cudaGraphLaunch(segment.graph.get(), streams_->origin()));
+  }
+  streams_->fork(segment.streams);
+  Ns due = paced_ ? now_ns() : 0;
+  for (Step& step : segment.steps) {
+    if (paced_) {
+      // A program does its own work first and the call last, so the wait comes before the call.
+      due += step.host_ns;
+      spin_until(due - step.call_ns);
+      step.call_ns = wall_ns([&] { enqueue(step); });
+    } else {
+      enqueue(step);
+    }
+  }
+  streams_->join(segment.streams);
 }
 
 void Trial::enqueue(int iterations) {
   for (int i = 0; i < iterations; ++i) {
-    if (graph_) {
-      check(cudaGraphLaunch(graph_.get(), streams_->origin()));
-      continue;
+    if (own_work_ns_ > 0) {
+      spin_until(now_ns() + own_work_ns_);
     }
-    streams_->fork(streams_used_);
-    if (paced_) {
-      enqueue_paced();
-    } else {
-      for (const Step& step : steps_) {
-        workload_->enqueue(step.task, step.step, step.stream);
+    for (Segment& segment : segments_) {
+      if (&segment != segments_.data()) {
+        streams_->synchronize();
       }
+      enqueue(segment);
     }
-    streams_->join(streams_used_);
   }
   check(cudaGetLastError());
 }
 
 Ns Trial::build_graph() {
   return wall_ns([&] {
-    // Without the flag, all kernels get the priority of the stream that launches the graph.
-    graph_ = instantiate(capture_graph(streams_->origin(), [&] { enqueue(1); }),
-                         streams_ == &gpu_->streams ? 0 : cudaGraphInstantiateFlagUseNodePriority);
-    check(cudaGraphUpload(graph_.get(), streams_->origin()));
+    for (Segment& segment : segments_) {
+      const auto work = [&] {
+        enqueue(segment);
+        check(cudaGetLastError());
+      };
+      // Without the flag, all kernels get the priority of the stream that launches the graph.
+      segment.graph =
+          instantiate(capture_graph(streams_->origin(), work),
+                      streams_ == &gpu_->streams ? 0 : cudaGraphInstantiateFlagUseNodePriority);
+      check(cudaGraphUpload(segment.graph.get(), streams_->origin()));
+    }
     streams_->synchronize();
   });
 }
@@ -151,7 +197,7 @@ std::optional<Ns> Trial::time_gated(int iterations) {
 
 bool Trial::fit_gate() {
   // No queue holds more, so larger counts would only cost a time-out each.
-  per_gate_ = std::min(per_gate_, std::max(1, 512 / std::max(1, static_cast<int>(steps_.size()))));
+  per_gate_ = std::min(per_gate_, std::max(1, 512 / std::max(1, static_cast<int>(step_count_))));
   // One iteration gets a second try, in case the host was merely descheduled.
   for (int tries_at_one = 2; tries_at_one > 0;) {
     prepare();

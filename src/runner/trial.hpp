@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "runner/gpu_resources.hpp"
+#include "schedule/step_order.hpp"
 #include "tailwave/result.hpp"
 #include "tailwave/workload.hpp"
 
@@ -46,13 +47,24 @@ class Trial {
     int task;
     int step;
     cudaStream_t stream;
-    Ns host_ns = 0;  ///< What the program would take for it.
-    Ns call_ns = 0;  ///< What it took here last time.
+    std::vector<cudaEvent_t> waits_for;
+    cudaEvent_t done = nullptr;  ///< If another stream waits for it.
+    Ns host_ns = 0;              ///< What the program would take for it.
+    Ns call_ns = 0;              ///< What it took here last time.
   };
 
+  /// The steps between two waits of the host.
+  struct Segment {
+    std::vector<Step> steps;
+    int streams = 1;
+    OwnedGraphExec graph;
+  };
+
+  void set_steps(const std::vector<PlacedStep>& placed);
   void set_pace(const HostPace& pace);
   void enqueue(int iterations);
-  void enqueue_paced();
+  void enqueue(Segment& segment);
+  void enqueue(const Step& step);
   std::optional<Ns> time_gated(int iterations);
 
   GpuResources* gpu_;
@@ -60,14 +72,15 @@ class Trial {
   Workload* workload_;
   Launch launch_;
   Cache cache_;
-  int streams_used_ = 1;
+  std::size_t step_count_ = 0;
+  Ns own_work_ns_ = 0;
   int per_gate_;
   Ns enqueue_ns_ = 0;
   bool short_;
   bool paced_ = false;
   std::vector<int> stream_of_task_;
-  std::vector<Step> steps_;
-  OwnedGraphExec graph_;
+  std::vector<Segment> segments_;
+  std::vector<OwnedEvent> events_;
 };
 
 }  // namespace tailwave

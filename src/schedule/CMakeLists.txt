@@ -1,1 +1,8 @@
-tailwave_library(tailwave_schedule assignment.cpp LINKS tailwave_base)
+tailwave_library(tailwave_schedule
+  assignment.cpp
+  bytes.cpp
+  dependence_graph.cpp
+  flow.cpp
+  renaming.cpp
+  step_order.cpp
+  LINKS tailwave_base)

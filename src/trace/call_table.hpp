@@ -7,24 +7,24 @@
 
 namespace tailwave {
 
-/// What a call means for a capture. Those from `creates_texture` on matter outside one too.
+/// What a call means for a capture.
 enum class Effect : std::uint8_t {
   unknown,   ///< It may do anything.
   harmless,  ///< Changes no device memory.
   launches,
-  writes,  ///< A copy or memset to the device.
-  reads_back,
+  transfers,  ///< A copy or memset.
   launches_graph,
   calls_host,
-  moves_managed,
-  waits,  ///< Harmless, but the time in it is not the host's own work.
+  waits,  ///< The time in it is not the host's own work.
+  polls,
   allocates,
   releases,        ///< Device memory, by its address.
   releases_other,  ///< Host memory, or memory that has no address.
-  creates_texture,
-  begins_graph,
-  ends_graph,
-  unloads,  ///< Captured kernels may not outlive it.
+  loads_module,
+  changes_texture,
+  changes_graph,    ///< An instantiated one.
+  captures_stream,  ///< It begins or ends that.
+  ends_context,     ///< Or may.
 };
 
 struct CallClass {

@@ -8,7 +8,9 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "formats/capture/capture_file.hpp"
 #include "support/analysis.hpp"
+#include "support/made_up_capture.hpp"
 
 namespace tailwave::testing {
 namespace {
@@ -69,7 +71,8 @@ std::set<std::string> examples() {
 }
 
 /// Files under the names that the examples give to the command's inputs.
-void lay_out_inputs(const fs::path& folder, const std::string& command) {
+void lay_out_inputs(const fs::path& folder, const std::string& example) {
+  const std::string command = example.substr(0, example.find(' '));
   const auto copy = [&](const std::string& from, const std::string& to) {
     write_file(folder / to, read_file(test_data(from)));
   };
@@ -78,6 +81,12 @@ void lay_out_inputs(const fs::path& folder, const std::string& command) {
     copy("recordings/host-sync.twr", "out/0.twr");
     write_file(folder / "ranks/0.json", R"([{"ph": "X", "cat": "kernel", "ts": 1, "dur": 5},
                                             {"ph": "X", "cat": "kernel", "ts": 2.5e6, "dur": 5}])");
+  } else if (command == "replay") {
+    if (example.find("--save") == std::string::npos) {
+      for (const char* name : {"sorts.twc", "branches.twc"}) {
+        CaptureWriter(folder / name).commit(made_up_capture(), {});
+      }
+    }
   } else if (command == "report" || command == "compare") {
     int number = 0;
     for (const std::string run :
@@ -93,7 +102,7 @@ TEST(Manual, HasOnlyExamplesThatWork) {
   ASSERT_GT(all.size(), 30U);
   for (const std::string& example : all) {
     const Scratch scratch;
-    lay_out_inputs(scratch.path(), example.substr(0, example.find(' ')));
+    lay_out_inputs(scratch.path(), example);
     if (example.find("-o out") != std::string::npos) {
       fs::remove_all(scratch / "out");
     }

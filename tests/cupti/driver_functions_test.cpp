@@ -31,9 +31,8 @@ class DriverFunctions : public testing::CuptiTest {
 
 TEST_F(DriverFunctions, AreNeverHarmlessIfTheyMoveData) {
   for (const std::string& name : matching("^cu(?!Graph).*(Launch|Memcpy|Memset|WriteValue|"
-                                          "BatchMemOp|Prefetch|Decompress|Discard)")) {
-    EXPECT_THAT(classify_call(name).effect,
-                AnyOf(launches, writes, reads_back, calls_host, moves_managed, unknown))
+                                          "BatchMemOp|Decompress|Discard)")) {
+    EXPECT_THAT(classify_call(name).effect, AnyOf(launches, transfers, calls_host, unknown))
         << name;
   }
 }

@@ -14,8 +14,6 @@
 constexpr int count = 4096;
 constexpr std::size_t bytes = count * sizeof(float);
 
-__device__ float hidden;
-
 // Every kernel takes this long on a few blocks, so that four streams gain nearly 4x.
 __device__ int take_time() {
   for (const auto start = tailwave::global_timer_ns();
@@ -32,35 +30,6 @@ __global__ void step(const float* in, float* out) {
   const int i = take_time();
   out[i] = (in[i] * 1.5F) + 1;
 }
-__global__ void between(const float* first, const float* last, float* out) {
-  const int i = take_time();
-  out[i] = first[i] + static_cast<float>(last - first);
-}
-__global__ void count_on(const int* in, int* out) {
-  if (take_time() == 0) {
-    *out = *in + 2;
-  }
-}
-__global__ void raise_flag(const float* in, int* flag) {
-  if (const float value = in[take_time()]; value < 0 || value > 1000) {
-    *flag = 1;
-  }
-}
-// Writes only where the input is small, which the real one never is.
-__global__ void keep_small(const float* in, float* out) {
-  if (const int i = take_time(); in[i] < 1) {
-    out[i] = in[i];
-  }
-}
-// Sets one byte of a word, and leaves the others as it finds them.
-__global__ void set_digit(const float* in, unsigned* word) {
-  if (take_time() == 0) {
-    *word = (*word << 8) | static_cast<unsigned>(in[0]);
-  }
-}
-__global__ void use_digit(const unsigned* word, float* out) {
-  out[take_time()] = static_cast<float>(*word & 0xff);
-}
 // The padding after `n` holds whatever the host's stack did.
 struct Padded {
   int n;
@@ -73,18 +42,8 @@ __global__ void add_up(const float* in, float* total) {
   const int i = take_time();
   atomicAdd(total + (i % 4), in[i] * static_cast<float>(i));
 }
-// `other` moves the result by less than float atomics may.
-__global__ void nudge(const float* in, const float* other, float* out) {
-  const int i = take_time();
-  out[i] = in[i] + (1e-4F * other[i]);
-}
-__global__ void through_table(float* const* table) { table[1][take_time()] = table[0][0]; }
-__global__ void through_variable(const float* in, float* out, bool stores) {
-  if (const int i = take_time(); !stores) {
-    out[i] = hidden;
-  } else if (i == 0) {
-    hidden = in[0] + in[1] + in[2] + in[3];
-  }
+__global__ void through_table(float* const* table, int task) {
+  table[task][take_time()] = static_cast<float>(task);
 }
 __global__ void forever(const volatile float* in) {
   while (in[0] != 0) {
@@ -96,25 +55,18 @@ void launch(void (*kernel)(Parameters...), Arguments... arguments) {
   kernel<<<count / 256, 256>>>(arguments...);
 }
 
-std::array<float*, 5> in;
+std::array<float*, 4> in;
 std::array<float*, 4> out;
 float* scratch;
 float* weights;
 float* managed;
 float* pinned;
 float** table;
-int* flags;
-cudaStream_t side;
 int pass = 0;
 std::array<float, count> host;
 
-unsigned* digits() { return reinterpret_cast<unsigned*>(scratch); }
-
 const std::map<std::string, void (*)(int)> cases = {
     {"plain", [](int t) { launch(step, in[t], out[t]); }},
-    {"weights", [](int t) { launch(step, weights, out[t]); }},
-    {"in-place", [](int t) { launch(step, in[t], in[t]); }},
-    {"end-pointer", [](int t) { launch(between, in[t], in[t] + count, out[t]); }},
     {"scratch",
      [](int t) {
        launch(step, in[t], scratch);
@@ -155,17 +107,6 @@ const std::map<std::string, void (*)(int)> cases = {
        cudaMemsetAsync(out[t], 0, 16);
        launch(add_up, in[t], out[t]);
      }},
-    {"sparse-writes", [](int t) { launch(t % 2 == 0 ? step : keep_small, in[t], scratch); }},
-    {"leftovers",
-     [](int t) {
-       launch(set_digit, in[t], digits());
-       launch(use_digit, digits(), out[t]);
-     }},
-    {"accumulator",
-     [](int t) {
-       launch(set_digit, in[t], digits());
-       launch(step, in[t], out[t]);
-     }},
     {"padding",
      [](int t) {
        std::array<float*, 2> stale = {t % 2 == 0 ? weights : pinned, out[t]};
@@ -182,34 +123,22 @@ const std::map<std::string, void (*)(int)> cases = {
        }
      }},
     {"pauses", [](int t) { launch(step, in[t], out[t]); }},
-    {"chain", [](int t) { launch(step, in[t], in[t + 1]); }},
-    {"one-link", [](int t) { launch(step, t == 3 ? out[1] : in[t], out[t]); }},
-    {"faint-link",
-     [](int t) {
-       if (t < 2) {
-         launch(nudge, in[t], t == 0 ? weights : out[0], out[t]);
-       } else {
-         cases.at("atomics")(t);
-       }
-     }},
-    {"scalar-chain",
-     [](int t) {
-       launch(count_on, reinterpret_cast<int*>(scratch) + t,
-              reinterpret_cast<int*>(scratch) + t + 1);
-     }},
-    {"variable", [](int t) { launch(through_variable, in[t], out[t], t == 0); }},
-    {"quiet-flag",
-     [](int t) { t == 0 ? launch(step, in[0], out[0]) : launch(raise_flag, out[0], flags + t); }},
-    {"table", [](int) { launch(through_table, table); }},
+    {"table", [](int t) { launch(through_table, table, t); }},
     {"read-back",
      [](int t) {
        launch(step, in[t], out[t]);
        cudaMemcpy(host.data(), out[t], bytes, cudaMemcpyDeviceToHost);
      }},
-    {"two-streams",
+    {"stream-value",
      [](int t) {
+       void* function = nullptr;
+       cudaGetDriverEntryPointByVersion("cuStreamWriteValue32", &function, 12000,
+                                        cudaEnableDefault);
        launch(step, in[t], out[t]);
-       step<<<1, 256, 0, side>>>(in[t], scratch);
+       if (function != nullptr) {
+         reinterpret_cast<int (*)(void*, void*, unsigned, unsigned)>(function)(nullptr, scratch, 1,
+                                                                               0);
+       }
      }},
     {"managed", [](int t) { launch(step, managed, out[t]); }},
     {"hang", [](int t) { forever<<<1, 1>>>(in[t]); }}};
@@ -233,14 +162,10 @@ int main(int argc, char** argv) {
   if (name == "managed") {
     cudaMallocManaged(&managed, bytes);
   }
-  const std::array pointers = {in[0], out[0]};
-  cudaMalloc(&table, sizeof pointers);
-  cudaMemcpy(static_cast<void*>(table), static_cast<const void*>(pointers.data()), sizeof pointers,
+  cudaMalloc(&table, sizeof out);
+  cudaMemcpy(static_cast<void*>(table), static_cast<const void*>(out.data()), sizeof out,
              cudaMemcpyHostToDevice);
-  cudaStreamCreate(&side);
   cudaMallocHost(&pinned, bytes);
-  cudaMalloc(&flags, 16);
-  cudaMemset(flags, 0, 16);
 
   for (; pass < passes; ++pass) {
     for (int t = 0; t < 4; ++t) {
@@ -257,8 +182,8 @@ int main(int argc, char** argv) {
   if (then == "reset") {
     cudaDeviceReset();
   }
-  while (then == "work" || then == "sleep") {
-    then == "work" ? launch(fill, scratch, 0.0F) : void(usleep(1000));
+  while (then == "work") {
+    launch(fill, scratch, 0.0F);
   }
   std::printf("the program's result: %s\n", cudaGetErrorString(cudaGetLastError()));
   return 0;

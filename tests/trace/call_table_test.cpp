@@ -20,9 +20,9 @@ TEST(CallTable, CoversTheVariantsOfBothApis) {
 
 TEST(CallTable, KnowsEachVariant) {
   EXPECT_EQ(classify_call("cuLaunchKernelEx_ptsz").effect, Effect::launches);
-  EXPECT_EQ(classify_call("cuMemcpyDtoDAsync_v2_ptsz").effect, Effect::writes);
-  EXPECT_EQ(classify_call("cuMemcpy_ptds").effect, Effect::writes);
-  EXPECT_EQ(classify_call("cuMemsetD2D16Async").effect, Effect::writes);
+  EXPECT_EQ(classify_call("cuMemcpyDtoDAsync_v2_ptsz").effect, Effect::transfers);
+  EXPECT_EQ(classify_call("cuMemcpy_ptds").effect, Effect::transfers);
+  EXPECT_EQ(classify_call("cuMemsetD2D16Async").effect, Effect::transfers);
   EXPECT_EQ(classify_call("cuCtxSynchronize_v2").effect, Effect::waits);
   EXPECT_EQ(classify_call("cuMemAllocFromPoolAsync").effect, Effect::allocates);
   EXPECT_EQ(classify_call("cuMemUnmap").effect, Effect::releases);
@@ -36,6 +36,13 @@ TEST(CallTable, CountsVirtualMemoryCallsAsAllocation) {
   }
   for (const char* function : {"cuMemUnmap", "cuMemRelease", "cudaMemPoolTrimTo_v11020"}) {
     EXPECT_EQ(call_kind(function), CallKind::release) << function;
+  }
+}
+
+TEST(CallTable, FollowsEveryWayToBeginOrEndAStreamCapture) {
+  for (const char* function : {"cuStreamBeginCapture_v2", "cuStreamBeginRecaptureToGraph",
+                               "cuStreamEndCapture_ptsz", "cuStreamEndCaptureToCig"}) {
+    EXPECT_EQ(classify_call(function).effect, Effect::captures_stream) << function;
   }
 }
 

@@ -11,6 +11,8 @@ namespace tailwave {
 namespace {
 
 constexpr double tolerated_kernel_time_error = 0.1;
+/// What a kernel can lose in the program, where other work has had the caches since its last run.
+constexpr double cold_start_ns = 1000;
 
 Interval gain_over(const Row& before, const Row& after) {
   return ratio(median(before.samples), median(after.samples));
@@ -41,6 +43,26 @@ bool a_half_refutes(const Row& serial, const Row& option, double threshold, bool
   });
 }
 
+/// Whether the program has the work on several streams, or in graphs, already.
+bool already_concurrent(const Experiment& experiment) {
+  return experiment.hotspot && experiment.hotspot->findings &&
+         (experiment.hotspot->findings->uses_streams || experiment.hotspot->findings->uses_graphs);
+}
+
+/// Kernels that the program overlaps take longer there. A capture from another GPU or driver has
+/// no times of the program's to be held against.
+bool faithful(const Experiment& experiment) {
+  const std::optional<double> ratio = kernel_time_ratio(experiment);
+  if (!ratio || experiment.serial(Launch::as_written) == nullptr) {
+    return experiment.serial(Launch::as_written) == nullptr;
+  }
+  double tolerated = tolerated_kernel_time_error;
+  for (const CapturedTask& task : experiment.hotspot->tasks) {
+    tolerated += task.kernels * cold_start_ns / static_cast<double>(experiment.hotspot->kernel_ns);
+  }
+  return *ratio <= 1 + tolerated && (*ratio >= 1 - tolerated || already_concurrent(experiment));
+}
+
 Doubt doubt_in_surroundings(const Experiment& experiment, const Environment& environment) {
   if (launches_block(environment.settings)) {
     return Doubt::launch_blocking;
@@ -49,7 +71,7 @@ Doubt doubt_in_surroundings(const Experiment& experiment, const Environment& env
     return Doubt::busy_gpu;
   }
   if (experiment.hotspot) {
-    if (std::abs(kernel_time_ratio(experiment).value_or(0) - 1) > tolerated_kernel_time_error) {
+    if (!faithful(experiment)) {
       return Doubt::unfaithful;
     }
     if (experiment.hotspot->independence == Independence::unchecked) {
@@ -126,6 +148,10 @@ Verdict judge(const Experiment& experiment, const Environment& environment, doub
   }
   verdict.advice = verdict.doubt == Doubt::none ? advice_for(verdict.choice.row->schedule)
                                                 : Advice::inconclusive;
+  if (verdict.advice == Advice::stay_serial && as_written != nullptr &&
+      already_concurrent(experiment)) {
+    verdict.advice = Advice::keep;
+  }
   return verdict;
 }
 

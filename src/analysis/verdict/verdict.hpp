@@ -17,13 +17,14 @@ enum class Advice : std::uint8_t {
   inconclusive,
   dependent,
   stay_serial,
+  keep,
   streams,
   graph,
   streams_graph
 };
 template <>
 inline constexpr auto enum_names<Advice> = std::to_array<std::string_view>(
-    {"", "inconclusive", "dependent", "stay-serial", "streams", "graph", "streams+graph"});
+    {"", "inconclusive", "dependent", "stay-serial", "keep", "streams", "graph", "streams+graph"});
 
 /// Why a verdict is inconclusive.
 enum class Doubt : std::uint8_t {

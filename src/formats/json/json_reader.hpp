@@ -102,9 +102,10 @@ void read(const Value& json, const char* key, T& value) {
     require(json.IsBool(), key, "is not true or false");
     value = json.GetBool();
   } else if constexpr (std::integral<T>) {
-    require(json.IsInt64() && (std::in_range<T>(json.GetInt64()) ||
-                               (std::same_as<T, Index> && json.GetInt64() == -1)),
-            key, "is not a whole number in range");
+    require(
+        json.IsInt64() && (std::in_range<T>(json.GetInt64()) || std::same_as<T, std::uint64_t> ||
+                           (std::same_as<T, Index> && json.GetInt64() == -1)),
+        key, "is not a whole number in range");
     value = static_cast<T>(json.GetInt64());
   } else if constexpr (std::floating_point<T>) {
     require(json.IsNumber(), key, "is not a number");

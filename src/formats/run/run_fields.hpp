@@ -30,7 +30,7 @@ concept Is = std::same_as<std::remove_const_t<Value>, T>;
 /// There are so many of these that they are stored as arrays of their members, without keys.
 template <class T>
 concept Positional = Is<T, Op> || Is<T, Call> || Is<T, Range> || Is<T, Stream> || Is<T, Thread> ||
-                     Is<T, Shape> || Is<T, Argument> || Is<T, BlockSpan>;
+                     Is<T, Shape> || Is<T, Argument> || Is<T, BlockSpan> || T::positional;
 
 void fields(Is<Argument> auto& v, auto&& field) {
   field("name", v.name);
@@ -179,6 +179,58 @@ void fields(Is<CapturedTask> auto& v, auto&& field) {
   field("cloned_bytes", v.cloned_bytes);
 }
 
+void fields(Is<Site> auto& v, auto&& field) {
+  field("task", v.task);
+  field("name", v.name);
+  field("source", v.source);
+}
+
+void fields(Is<BufferPart> auto& v, auto&& field) {
+  field("variable", v.variable);
+  field("address", v.address);
+  field("bytes", v.bytes);
+}
+
+void fields(Is<Dependence> auto& v, auto&& field) {
+  field("hazard", v.hazard);
+  field("earlier", v.earlier);
+  field("later", v.later);
+  field("buffer", v.buffer);
+  field("origin", v.origin);
+}
+
+void fields(Is<NeededCopy> auto& v, auto&& field) {
+  field("site", v.site);
+  field("buffer", v.buffer);
+  field("input", v.input);
+}
+
+void fields(Is<HostWait> auto& v, auto&& field) {
+  field("site", v.site);
+  field("count", v.count);
+  field("kept", v.kept);
+}
+
+void fields(Is<BlindSpot> auto& v, auto&& field) {
+  field("kind", v.kind);
+  field("site", v.site);
+  field("detail", v.detail);
+}
+
+void fields(Is<HotspotFindings> auto& v, auto&& field) {
+  field("dependences", v.dependences);
+  field("copies", v.copies);
+  field("waits", v.waits);
+  field("varying", v.varying);
+  field("blind_spot", v.blind_spot);
+  field("commuting_atomics", v.commuting_atomics);
+  field("multiplied", v.multiplied);
+  field("uses_streams", v.uses_streams);
+  field("uses_graphs", v.uses_graphs);
+  field("own_work_ns", v.own_work_ns);
+  field("without_waits_ns", v.without_waits_ns);
+}
+
 void fields(Is<Hotspot> auto& v, auto&& field) {
   field("tasks", v.tasks);
   field("kernel_ns", v.kernel_ns);
@@ -187,6 +239,10 @@ void fields(Is<Hotspot> auto& v, auto&& field) {
   field("varying_shapes", v.varying_shapes);
   field("conditions", v.conditions);
   field("notes", v.notes);
+  // A run that has none is written back as it was read.
+  if (v.findings || !std::is_const_v<std::remove_reference_t<decltype(v)>>) {
+    field("findings", v.findings);
+  }
 }
 
 /// The plan's schedules are those of the rows.

@@ -1,6 +1,14 @@
-tailwave_injection(tailwave-replay
+tailwave_injection(tailwave-capture
+  call_reader.cpp
+  call_stack.cpp
+  capture_builder.cpp
+  capture_contents.cpp
+  capture_entry.cpp
+  capture_groups.cpp
   capture_session.cpp
-  replay_channel.cpp
-  replay_entry.cpp
-  takeover.cpp)
-target_link_libraries(tailwave-replay PRIVATE tailwave_process tailwave_replay)
+  graphs.cpp
+  kernel_launch.cpp
+  resources.cpp
+  snapshot.cpp)
+target_link_libraries(tailwave-capture PRIVATE
+  tailwave_byte_table tailwave_capture_file tailwave_runner)

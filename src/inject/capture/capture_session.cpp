@@ -1,22 +1,35 @@
+// The half of the CaptureSession that hears from the program. capture_groups.cpp has the other.
 #include "inject/capture/capture_session.hpp"
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <unistd.h>
+
+#include <boost/container_hash/hash.hpp>
 
 #include "base/clock.hpp"
 #include "base/environment_variables.hpp"
 #include "base/text.hpp"
-#include "cupti/driver.hpp"
 #include "cupti/recorder.hpp"
-#include "replay/kernel_launch.hpp"
-#include "tailwave/trace_builder.hpp"
+#include "inject/capture/call_reader.hpp"
+#include "inject/capture/call_stack.hpp"
+#include "inject/capture/kernel_launch.hpp"
 #include "trace/kernel_name.hpp"
 
 namespace tailwave {
 namespace {
 
-constexpr std::size_t traced_groups = 4;
-constexpr std::size_t timed_groups = 31;
+bool queues_work(Effect effect) {
+  return effect == Effect::launches || effect == Effect::transfers ||
+         effect == Effect::launches_graph;
+}
+
+/// An allocator may hold its own lock in the others, which Python's must not be taken under.
+bool has_stack(const CallClass& call) {
+  return queues_work(call.effect) || call.effect == Effect::unknown ||
+         call.effect == Effect::calls_host || call.kind == CallKind::stream_sync ||
+         call.kind == CallKind::device_sync || (!is_python_process() && call.blocks_host());
+}
 
 }  // namespace
 
@@ -27,43 +40,62 @@ CaptureSession& CaptureSession::of_process() {
 }
 
 CaptureSession::CaptureSession()
-    : settings_(from_environment<ReplaySettings>()),
-      phase_(settings_.folder.empty() ? Phase::dormant : Phase::skipping),
+    : settings_(from_environment<CaptureSettings>()),
+      plan_(settings_.instances,
+            settings_.skip >= 0 ? std::optional(settings_.skip) : std::nullopt),
       clock_(settings_.instances, {.wall = now_ns,
                                    .host = [this] { return host_now(); },
                                    .wait_for_gpu = [this] { return wait_for_gpu(); }}) {
   if (!settings_.kernel.empty()) {
     kernel_pattern_.emplace(settings_.kernel);
   }
+  // A process that has outlived tailwave runs on undisturbed.
+  if (access(settings_.mailbox.c_str(), W_OK) == 0) {
+    mailbox_ = OpenFile(settings_.mailbox, O_RDWR).shared<Mailbox>();
+    dormant_ = false;
+  }
   pthread_atfork(nullptr, nullptr, [] {
     if (of_process().attached_) {
-      of_process().phase_ = Phase::dormant;
+      of_process().dormant_ = true;
     }
   });
 }
 
-void CaptureSession::hook(const std::function<Next()>& work) noexcept {
-  if (inside_ || phase_ == Phase::dormant || phase_ == Phase::stopping) {
+void CaptureSession::hook(const std::function<void()>& work, bool with_stack) noexcept {
+  if (inside_ || dormant_) {
     return;
   }
   inside_ = true;
   try {
+    const Ns start = now_ns();
+    Stack stack = with_stack && capturing_ ? current_stack() : Stack();
     std::unique_lock lock(mutex_);
-    hook_start_ = now_ns();
-    const Next next = phase_ == Phase::stopping ? Next::go_on : work();
-    const bool stops = next == Next::stop && following();
-    phase_ = stops ? Phase::stopping : phase_.load();
-    paused_ns_ += now_ns() - hook_start_;
+    hook_start_ = std::max(start, hook_start_);
+    stack_ = std::move(stack);
+    work();
+    const bool settles = plan_.settled() && !std::exchange(timing_, true);
     lock.unlock();
-    if (stops) {
-      stop();
+    if (settles && !mailbox_->finished) {
+      // Tracing leaves every launch slower until CUPTI is taken out of the process. That cannot be
+      // undone from inside one of its callbacks, which is where the instances of --kernel end.
+      if (!kernel_pattern_) {
+        Recorder::detach();
+      }
+      watch();
     }
-    if (next == Next::restart_cupti) {
-      restart_cupti();
-    }
+    lock.lock();
+    const Ns end = now_ns();
+    hooks_ns_ += end - std::exchange(hook_start_, end);
   } catch (const std::exception& error) {
-    fail(error);
+    report(error);
+    mailbox_->finished = mailbox_->finished || writer_ || !mailbox_->claimed;
+    dormant_ = true;
   }
+  // tailwave is about to end the program.
+  while (mailbox_->finished && access(settings_.mailbox.c_str(), W_OK) == 0) {
+    usleep(100'000);
+  }
+  dormant_ = dormant_ || mailbox_->finished;
   inside_ = false;
 }
 
@@ -72,7 +104,6 @@ void CaptureSession::attach() noexcept {
     if (!attached_.exchange(true)) {
       watch();
     }
-    return Next::go_on;
   });
 }
 
@@ -82,28 +113,28 @@ void CaptureSession::watch() {
   }
   Recorder& recorder = Recorder::of_process();
   recorder.set_sink([this](const Record& record) {
-    if (phase_ != Phase::skipping) {
+    if (recording_) {
       records_.add(record);
     }
   });
-  // An instance of --kernel begins inside its launch, too late to switch tracing on.
-  const bool imminent =
-      phase_ == Phase::skipping && kernel_pattern_ && closed_instances_ == settings_.skip;
-  recorder.set_detail(imminent || phase_ == Phase::capturing || phase_ == Phase::tracing
-                          ? Detail::gpu_work
-                          : Detail::off);
+  recorder.set_detail(timing_ ? Detail::off : Detail::gpu_work);
+  if (!timing_) {
+    recorder.watch_modules(
+        // NOLINTNEXTLINE(bugprone-exception-escape): only memory can run out.
+        [](std::string_view image) noexcept { of_process().program_.images.add(image); });
+  }
   recorder.watch_driver(
       // NOLINTNEXTLINE(bugprone-exception-escape): hook() catches what its work throws.
       [](CUpti_CallbackId /*id*/, const CUpti_CallbackData& call) noexcept {
-        of_process().hook(
-            [&] { return of_process().on_call(classify_call(call.functionName).effect, call); });
+        const CallClass kind = classify_call(call.functionName);
+        of_process().hook([&] { of_process().on_call(kind, call); },
+                          call.callbackSite == CUPTI_API_ENTER && has_stack(kind));
       },
       [&](std::string_view function) {
-        const Effect effect = classify_call(function).effect;
-        return effect != Effect::harmless &&
-               (phase_ == Phase::capturing || overdue_ || classify_call(function).blocks_host() ||
-                effect >= Effect::creates_texture ||
-                (effect == Effect::launches && kernel_pattern_));
+        const CallClass kind = classify_call(function);
+        return timing_ ? kind.blocks_host() || kind.effect == Effect::captures_stream ||
+                             (kind.effect == Effect::launches && kernel_pattern_)
+                       : kind.effect != Effect::harmless;
       });
 }
 
@@ -111,82 +142,112 @@ std::uint64_t CaptureSession::open(std::string_view name) {
   std::uint64_t token = 0;
   hook([&] {
     token = ++last_token_;
-    if (!kernel_pattern_ && phase_ <= Phase::capturing) {
-      channel_.note_name(name);
+    const bool matches = !kernel_pattern_ && name_matches(settings_.range, std::string(name));
+    if (!kernel_pattern_) {
+      note_name(name);
     }
-    if (!kernel_pattern_ && instance_token_ == 0 &&
-        name_matches(settings_.range, std::string(name))) {
-      open_instance(name, token);
-    } else if (phase_ == Phase::capturing && instance_token_ != 0) {
-      if (gettid() != instance_thread_ && name_matches(settings_.range, std::string(name))) {
+    if (instance_token_ == 0) {
+      // A range that is passed while a graph is built runs nothing.
+      if (matches && !program_.graphs.being_built()) {
+        open_instance(name, token);
+      }
+      return;
+    }
+    build([&](CaptureBuilder& builder) {
+      if (matches && std::this_thread::get_id() != instance_thread_) {
         throw Refusal("its instances overlap on several threads",
                       "Use tailwave trace to see how well they overlap");
       }
-      children_.open(token, name, operations_);
-    }
-    return overdue_ ? Next::stop : Next::go_on;
+      children_.open(token, name, builder.work());
+    });
   });
-  if (phase_ == Phase::stopping && !inside_) {
-    park();
-  }
   return token;
 }
 
 void CaptureSession::close(std::uint64_t token) {
   hook([&] {
-    children_.close(token, operations_);
-    return token != 0 && token == instance_token_ ? close_instance() : Next::go_on;
+    build([&](CaptureBuilder& builder) { children_.close(token, builder.work()); });
+    if (token != 0 && token == instance_token_) {
+      close_instance();
+    }
   });
 }
 
-CaptureSession::Next CaptureSession::on_call(Effect effect, const CUpti_CallbackData& call) {
+void CaptureSession::on_call(const CallClass& kind, const CUpti_CallbackData& call) {
   const bool entering = call.callbackSite == CUPTI_API_ENTER;
-  if (following() && (effect == Effect::unloads || overdue_)) {
-    return Next::stop;
+  const Effect effect = kind.effect;
+  if (std::this_thread::get_id() == instance_thread_ && kind.blocks_host()) {
+    waits_ns_ += !entering && wait_start_ != 0 ? program_now() - wait_start_ : 0;
+    wait_start_ = entering ? program_now() : 0;
   }
-  follow_waits(call);
-  if (!entering && effect == Effect::creates_texture) {
-    textures_.insert(
-        *static_cast<const cuTexObjectCreate_params*>(call.functionParams)->pTexObject);
-  }
-  graphs_being_captured_ += entering && effect == Effect::begins_graph ? 1 : 0;
-  graphs_being_captured_ -= !entering && effect == Effect::ends_graph ? 1 : 0;
-
   const bool is_instance = effect == Effect::launches && matches_kernel(call);
-  if (is_instance && entering && instance_token_ == 0) {
-    open_instance(short_kernel_name(kernel_name(call)), call.correlationId);
+  context_ = queues_work(effect) ? call.context : context_;
+  if (entering) {
+    if (is_instance && instance_token_ == 0 && !program_.graphs.being_built()) {
+      open_instance(short_kernel_name(demangled(call.symbolName)), call.correlationId);
+    }
+    note_call(effect, call);
+    build([&](CaptureBuilder& builder) { builder.enter(effect, call, stack_, host_now()); });
   }
-  if (phase_ == Phase::capturing) {
-    capture_call(effect, call);
+  follow_resources(effect, call);
+  if (!entering) {
+    build([&](CaptureBuilder& builder) { builder.leave(effect, call, host_now()); });
+    if (is_instance && instance_token_ == call.correlationId) {
+      close_instance();
+    }
   }
-  return is_instance && !entering && instance_token_ == call.correlationId ? close_instance()
-                                                                           : Next::go_on;
 }
 
-void CaptureSession::follow_waits(const CUpti_CallbackData& call) {
-  if (gettid() == instance_thread_ && classify_call(call.functionName).blocks_host()) {
-    const Ns now = host_now();
-    paused_ns_ += call.callbackSite == CUPTI_API_EXIT && wait_start_ != 0 ? now - wait_start_ : 0;
-    wait_start_ = call.callbackSite == CUPTI_API_ENTER ? now : 0;
+void CaptureSession::follow_resources(Effect effect, const CUpti_CallbackData& call) {
+  const bool leaving = call.callbackSite == CUPTI_API_EXIT;
+  if (effect == Effect::loads_module) {
+    program_.images.follow_load(call);
+  } else if (effect == Effect::captures_stream && leaving) {
+    program_.graphs.follow_stream_capture(call);
+  } else if (effect == Effect::ends_context) {
+    context_ = nullptr;
+  }
+  if (!leaving || timing_ ||
+      *static_cast<const CUresult*>(call.functionReturnValue) != CUDA_SUCCESS) {
+    return;
+  }
+  if (effect == Effect::allocates) {
+    if (const std::optional<Allocation> allocation = program_.allocations.add(call)) {
+      build([&](CaptureBuilder& builder) { builder.allocated(*allocation); });
+    }
+  } else if (effect == Effect::releases) {
+    const Extent gone = program_.allocations.remove(call);
+    build([&](CaptureBuilder& builder) { builder.released(gone); });
+  } else if (effect == Effect::changes_texture) {
+    program_.textures.follow(call);
+  } else if (effect == Effect::changes_graph) {
+    program_.graphs.follow(call);
   }
 }
 
-// What comes after an instance is refused only if another follows. If none does, that is the news.
-void CaptureSession::capture_call(Effect effect, const CUpti_CallbackData& call) {
-  try {
-    if (refusal_between_) {
-      return;
+void CaptureSession::note_call(Effect effect, const CUpti_CallbackData& call) {
+  if (timing_ || (!queues_work(effect) && effect != Effect::waits)) {
+    return;
+  }
+  const bool launches = effect == Effect::launches && call.symbolName != nullptr;
+  const bool inside = instance_token_ != 0;
+  boost::hash_combine(
+      inside ? instance_.work : instance_.before,
+      std::hash<std::string_view>()(launches ? call.symbolName : call.functionName));
+  if (inside && launches) {
+    const CUlaunchConfig config = launch_config(call);
+    for (const unsigned blocks : {config.gridDimX, config.gridDimY, config.gridDimZ}) {
+      boost::hash_combine(instance_.shapes, blocks);
     }
-    if (call.callbackSite == CUPTI_API_EXIT) {
-      return capture_.leave(effect, call);
+  }
+}
+
+void CaptureSession::note_name(std::string_view name) {
+  if (names_.size() < mailbox_->names.size() && !names_.contains(name)) {
+    names_.emplace(name);
+    if (const std::size_t index = mailbox_->name_count++; index < mailbox_->names.size()) {
+      mailbox_->names[index].set(abridged(printable(name), 80));
     }
-    capture_.enter(effect, call, host_now());
-    operations_ += effect == Effect::launches || effect == Effect::writes ? 1 : 0;
-  } catch (const Refusal& refusal) {
-    if (instance_token_ != 0) {
-      throw;
-    }
-    refusal_between_ = refusal;
   }
 }
 
@@ -196,105 +257,12 @@ bool CaptureSession::matches_kernel(const CUpti_CallbackData& call) {
   }
   auto known = kernel_matches_.find(std::string_view(call.symbolName));
   if (known == kernel_matches_.end()) {
-    const std::string name = kernel_name(call);
-    channel_.note_name(short_kernel_name(name));
+    const std::string name = demangled(call.symbolName);
+    note_name(short_kernel_name(name));
     known =
         kernel_matches_.emplace(call.symbolName, std::regex_search(name, *kernel_pattern_)).first;
   }
   return known->second;
-}
-
-int CaptureSession::position() const {
-  const std::int64_t size = settings_.instances;
-  return static_cast<int>((((closed_instances_ - settings_.skip) % size) + size) % size);
-}
-
-/// Synchronizing would break a graph that the program is capturing.
-bool CaptureSession::wait_for_gpu() const {
-  return attached_ && graphs_being_captured_ == 0 &&
-         TAILWAVE_DRIVER(cuCtxSynchronize)() == CUDA_SUCCESS;
-}
-
-void CaptureSession::open_instance(std::string_view name, std::uint64_t token) {
-  instance_token_ = token;
-  instance_thread_ = gettid();
-  if (phase_ == Phase::skipping && closed_instances_ == settings_.skip) {
-    begin_capture();
-  }
-  channel_.note_instances(closed_instances_ + 1);
-  if (refusal_between_) {
-    throw RunError(*refusal_between_);
-  }
-  if (phase_ == Phase::tracing && position() == 0 && wait_for_gpu()) {
-    Recorder::of_process().flush();
-    records_.take();
-  }
-  clock_.open(position(),
-              phase_ == Phase::skipping ? clock_.saw_pauses() : observations_.one_by_one);
-  if (phase_ == Phase::capturing) {
-    capture_.begin_task(name, clock_.saw_pauses() ? std::optional(host_now()) : std::nullopt);
-  }
-}
-
-CaptureSession::Next CaptureSession::close_instance() {
-  const bool last = position() == settings_.instances - 1;
-  const std::optional<TimedGroup> group = clock_.close(position());
-  instance_token_ = 0;
-  if (++closed_instances_ == settings_.skip) {
-    watch();
-  }
-  std::vector<TimedGroup>& timed = observations_.timed;
-  if (phase_ == Phase::capturing) {
-    capture_.end_task();
-    if (last) {
-      end_capture();
-    }
-  } else if (phase_ == Phase::tracing && group) {
-    Recorder::of_process().flush();
-    observations_.traced.push_back(records_.take().group);
-    return observations_.traced.size() == traced_groups ? Next::restart_cupti : Next::go_on;
-  } else if (group && closed_instances_ > settings_.instances) {  // The very first group is cold.
-    timed.erase(timed.begin(), timed.begin() + (timed.size() == timed_groups ? 1 : 0));
-    timed.push_back(*group);
-    return phase_ == Phase::timing && ++timed_after_capture_ == timed_groups ? Next::stop
-                                                                             : Next::go_on;
-  }
-  return Next::go_on;
-}
-
-void CaptureSession::begin_capture() {
-  if (!channel_.claim()) {
-    phase_ = Phase::dormant;
-    return;
-  }
-  if (graphs_being_captured_ > 0) {
-    throw refusal_of("cuStreamBeginCapture");
-  }
-  if (wait_for_gpu()) {
-    Recorder::of_process().flush();
-  }
-  phase_ = Phase::capturing;
-  capture_.last_operation_ns = host_now();
-  watch();
-}
-
-void CaptureSession::end_capture() {
-  capture_.finish();
-  Recorder::of_process().flush();
-  GroupRecords::Taken taken = records_.take();
-  bool work_between = false;
-  for (Task& task : capture_.tasks) {
-    work_between = work_between || task.before_range > 0;
-    for (Operation& operation : task.operations) {
-      const Op& record = taken.last_of_call[{operation.correlation, operation.kind}];
-      operation.gpu_ns = record.end - record.start;
-    }
-  }
-  observations_.one_by_one = clock_.saw_pauses() && !work_between;
-  observations_.traced = {taken.group};
-  phase_ = Phase::tracing;
-  watch();
-  arrange_stop(taken.group.kernel_ns);
 }
 
 }  // namespace tailwave

@@ -1,33 +1,25 @@
 #pragma once
 
 #include <atomic>
-#include <cstdint>
-#include <exception>
 #include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
 #include <regex>
-#include <set>
+#include <thread>
 
-#include "inject/capture/replay_channel.hpp"
+#include "capture/capture_plan.hpp"
+#include "capture/child_ranges.hpp"
+#include "capture/group_clock.hpp"
+#include "capture/mailbox.hpp"
+#include "inject/capture/capture_builder.hpp"
 #include "inject/nvtx.hpp"
-#include "replay/capture.hpp"
-#include "replay/child_ranges.hpp"
-#include "replay/group_clock.hpp"
-#include "replay/group_records.hpp"
 
 namespace tailwave {
 
-/// Follows a program through its instances of the hotspot, and then takes the process over:
-///
-///   skipping   instances are timed
-///   capturing  every driver call is accounted for
-///   tracing    a few more groups give the program's kernel time, with its caches warm
-///   timing     more groups give its wall time
-///   stopping   the program is parked for good, and the replay runs
-///
-/// The last three are cut short by a deadline, by the program's exit, and by its unloading code.
+/// Follows a program through its instances of the hotspot, and captures, traces and times the
+/// groups that a CapturePlan picks. Each capture goes into the file as it ends, so the
+/// program may end in any way at any time.
 class CaptureSession final : public RangeListener {
  public:
   static CaptureSession& of_process();
@@ -39,68 +31,68 @@ class CaptureSession final : public RangeListener {
   void close(std::uint64_t token) override;
 
  private:
-  enum class Phase : std::uint8_t { dormant, skipping, capturing, tracing, timing, stopping };
-  /// What must happen outside the lock, because it waits for other threads' callbacks.
-  enum class Next : std::uint8_t { go_on, restart_cupti, stop };
-
   CaptureSession();
   ~CaptureSession() = default;
 
   /// Every way in from the program: takes the lock, and stops the clock of the program's own time.
-  void hook(const std::function<Next()>& work) noexcept;
-  Next on_call(Effect effect, const CUpti_CallbackData& call);
-  void follow_waits(const CUpti_CallbackData& call);
-  void capture_call(Effect effect, const CUpti_CallbackData& call);
-  bool matches_kernel(const CUpti_CallbackData& call);
-  void open_instance(std::string_view name, std::uint64_t token);
-  Next close_instance();
-  void begin_capture();
-  void end_capture();
+  void hook(const std::function<void()>& work, bool with_stack = false) noexcept;
   void watch();
-  bool wait_for_gpu() const;
-  Ns host_now() const { return hook_start_ - paused_ns_; }
-  int position() const;
-  bool following() const { return phase_ == Phase::tracing || phase_ == Phase::timing; }
+  void on_call(const CallClass& kind, const CUpti_CallbackData& call);
+  void follow_resources(Effect effect, const CUpti_CallbackData& call);
+  void note_call(Effect effect, const CUpti_CallbackData& call);
+  void note_name(std::string_view name);
+  bool matches_kernel(const CUpti_CallbackData& call);
 
-  void arrange_stop(Ns group_ns);
-  [[noreturn]] static void park();
-  void restart_cupti();
-  void await_deadline(Ns allowed_ns);
-  [[noreturn]] void stop() noexcept;
-  [[noreturn]] void fail(const std::exception& error) noexcept;
-  void replay() noexcept;
+  void open_instance(std::string_view name, std::uint64_t token);
+  void close_instance();
+  void begin_group();
+  void end_capture();
+  void end_group(const std::optional<TimedGroup>& timed);
+  void build(const std::function<void(CaptureBuilder&)>& step);
+  void report(const std::exception& error);
+
+  bool wait_for_gpu() const;
+  /// Both stand during our hooks, and the second also while the program waits for the GPU.
+  Ns program_now() const { return hook_start_ - hooks_ns_; }
+  Ns host_now() const { return program_now() - waits_ns_; }
 
   /// Our own driver calls come back as callbacks, and must be passed over.
   static inline thread_local bool inside_ = false;  // NOLINT(readability-identifier-naming)
 
-  ReplaySettings settings_;
-  ReplayChannel channel_{settings_};
+  CaptureSettings settings_;
+  std::shared_ptr<Mailbox> mailbox_;
   std::optional<std::regex> kernel_pattern_;
   std::map<std::string, bool, std::less<>> kernel_matches_;
+  std::set<std::string, std::less<>> names_;
   std::mutex mutex_;
-  std::mutex cupti_mutex_;
-  std::atomic<Phase> phase_;
+  std::atomic<bool> dormant_ = true;
   std::atomic<bool> attached_ = false;
-  std::atomic<bool> overdue_ = false;
+  std::atomic<bool> capturing_ = false;
+  std::atomic<bool> recording_ = false;
+  bool timing_ = false;
+  CUcontext context_ = nullptr;  ///< Of the latest work.
+  Stack stack_;                  ///< Of the call in hand.
 
   std::uint64_t last_token_ = 0;
   std::uint64_t instance_token_ = 0;  ///< 0 between instances.
-  int instance_thread_ = 0;
-  std::int64_t closed_instances_ = 0;
-  std::size_t timed_after_capture_ = 0;
+  std::thread::id instance_thread_;
+  Instance instance_;
+  Ns last_close_ns_ = 0;
+  Ns longest_gap_ns_ = 0;
   Ns hook_start_ = 0;
-  Ns paused_ns_ = 0;
+  Ns hooks_ns_ = 0;
+  Ns waits_ns_ = 0;
   Ns wait_start_ = 0;
-  int graphs_being_captured_ = 0;
-  std::set<std::uint64_t> textures_;
 
-  Capture capture_{textures_};
-  std::size_t operations_ = 0;
-  std::optional<RunError> refusal_between_;
-  ChildRanges children_;
+  ProgramState program_;
+  CapturePlan plan_;
   GroupClock clock_;
   GroupRecords records_;
-  Observations observations_;
+  std::optional<CaptureWriter> writer_;
+  std::optional<ChunkStore> chunks_;
+  std::optional<CaptureBuilder> builder_;
+  ChildRanges children_;
+  std::optional<Observations> observations_;  ///< Of the latest capture, unless it failed.
 };
 
 }  // namespace tailwave

@@ -1,6 +1,7 @@
 tailwave_library(tailwave_report_run
   alternatives_text.cpp
   experiment_section.cpp
+  findings_text.cpp
   hotspot_section.cpp
   run_report.cpp
   run_tables.cpp

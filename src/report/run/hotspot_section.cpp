@@ -4,6 +4,7 @@
 
 #include "analysis/verdict/verdict.hpp"
 #include "base/units.hpp"
+#include "report/run/findings_text.hpp"
 
 namespace tailwave {
 
@@ -23,11 +24,12 @@ void add_hotspot(Markdown& page, const Experiment& experiment) {
           return task.before_range > 0 ? Cell(task.before_range) : Cell();
         }},
        {"", "Host time", nanoseconds, &CapturedTask::host_ns},
-       {"", "Cloned", bytes, &CapturedTask::cloned_bytes}}));
+       {"", hotspot.findings ? "Copied" : "Cloned", bytes, &CapturedTask::cloned_bytes}}));
   std::vector<std::string> facts;
   if (hotspot.independence == Independence::independent) {
     facts.emplace_back("On this input, no task reads what an earlier one wrote.");
   }
+  std::ranges::move(finding_facts(hotspot), std::back_inserter(facts));
   if (const std::optional<double> ratio = kernel_time_ratio(experiment)) {
     facts.push_back(
         fmt::format("The serial replay's kernels take {} of the {} that the program's do.",

@@ -10,6 +10,7 @@
 
 #include "base/units.hpp"
 #include "report/run/alternatives_text.hpp"
+#include "report/run/findings_text.hpp"
 
 namespace tailwave {
 namespace {
@@ -105,6 +106,7 @@ std::vector<std::string> change_sentences(const Evaluation& evaluation) {
   }
   if (const std::optional<Hotspot>& hotspot = evaluation.experiment->hotspot) {
     sentences.insert(sentences.end(), hotspot->conditions.begin(), hotspot->conditions.end());
+    std::ranges::move(condition_sentences(*hotspot), std::back_inserter(sentences));
     sentences.push_back(serial_share_text(evaluation));
     sentences.push_back(row.schedule.launch == Launch::graph ? hotspot->varying_shapes : "");
   }
@@ -142,7 +144,7 @@ std::string doubt_text(const Evaluation& evaluation, double min_gain) {
     case Doubt::unfaithful:
       return unfaithful_text(*evaluation.experiment);
     case Doubt::unchecked:
-      return "the check that the tasks are independent did not finish.";
+      return blind_spot_text(*evaluation.experiment->hotspot);
     case Doubt::wide_interval:
     case Doubt::none:
       break;
@@ -152,6 +154,29 @@ std::string doubt_text(const Evaluation& evaluation, double min_gain) {
       "the best option, {}, gives {}, and the intervals do not settle whether any gains {:g}%. A "
       "finer --precision or a longer --max-time may.",
       option_text(*best.row), interval_text(best.speedup), min_gain * 100);
+}
+
+std::vector<std::string> dependent_sentences(const Evaluation& evaluation, double min_gain) {
+  const Hotspot& hotspot = *evaluation.experiment->hotspot;
+  if (!hotspot.findings) {
+    return {fmt::format(
+        "Dependent: {}. These tasks cannot run side by side; the times below are those of "
+        "independent copies.",
+        hotspot.dependence)};
+  }
+  std::vector<std::string> sentences = {"Dependent: " + dependences_text(*hotspot.findings)};
+  const Row* const row = evaluation.fastest(Launch::graph);
+  if (row != nullptr && evaluation.of(*row).speedup) {
+    const Interval& gain = *evaluation.of(*row).speedup;
+    sentences.push_back(
+        fmt::format("With every dependence kept as a wait, {} give {} within a graph.",
+                    streams_text(row->schedule), interval_text(gain)));
+    if (const double alone = evaluation.of(*row).speedup_vs_as_written.value_or(0) / gain.value;
+        alone >= 1 + min_gain) {
+      sentences.push_back(fmt::format("A graph on one stream gives {}.", format_speedup(alone)));
+    }
+  }
+  return sentences;
 }
 
 std::string failure_text(const Experiment& experiment) {
@@ -199,10 +224,15 @@ std::string verdict_text(const Evaluation& evaluation, double min_gain) {
   if (verdict.advice == Advice::none) {
     sentences = {failure_text(*evaluation.experiment)};
   } else if (verdict.advice == Advice::dependent) {
-    sentences = {fmt::format(
-        "Dependent: {}. These tasks cannot run side by side; the times below are those of "
-        "independent copies.",
-        evaluation.experiment->hotspot->dependence)};
+    sentences = dependent_sentences(evaluation, min_gain);
+  } else if (verdict.advice == Advice::keep) {
+    const Option& best = *verdict.best_other;
+    sentences = {
+        fmt::format("Keep the program's {}: no option that was measured gains {:g}% over them. The "
+                    "best option, "
+                    "{}, gives {}.",
+                    evaluation.experiment->hotspot->findings->uses_streams ? "streams" : "graphs",
+                    min_gain * 100, option_text(*best.row), interval_text(best.speedup))};
   } else if (verdict.advice == Advice::inconclusive) {
     sentences = {"Inconclusive: " + doubt_text(evaluation, min_gain),
                  disturbed ? "" : gated_sentence(evaluation)};
@@ -222,6 +252,9 @@ std::string verdict_text(const Evaluation& evaluation, double min_gain) {
   }
   if (verdict.advice != Advice::none && verdict.advice != Advice::dependent && !disturbed) {
     std::ranges::move(alternative_sentences(evaluation, min_gain), std::back_inserter(sentences));
+  }
+  if (verdict.advice != Advice::none && !disturbed) {
+    sentences.push_back(kept_waits_text(*evaluation.experiment));
   }
   std::erase(sentences, "");
   return fmt::format("{}", fmt::join(sentences, " "));
