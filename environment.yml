@@ -10,13 +10,15 @@ dependencies:
   - cuda-cudart-static
   - cuda-cupti-dev
   - cuda-nvtx-dev
-  - cuda-sanitizer-api
+  - cuda-sanitizer-api >=12.9  # Earlier ones cannot see bulk stores.
   - gxx >=12,<14  # CUDA 12.5 and 12.6 take no later one.
   - cmake >=3.22
   - ninja
   - pkg-config
   - cli11
   - elfutils
+  - zlib  # This and the next are named in its pkg-config files.
+  - liblzma-devel
   - fmt
   - isa-l
   - libboost-devel

@@ -22,16 +22,17 @@ void require(SanitizerResult result) {
 }
 
 struct Patch {
-  int instruction;  ///< By number, since older headers lack the later ones.
+  Sanitizer_InstructionId instruction;
   const char* function;
 };
 
-constexpr std::array<Patch, 5> patches = {
+// The last two came with CUDA 12.9. scripts/setup installs a library that has them.
+constexpr auto patches = std::to_array<Patch>(
     {{SANITIZER_INSTRUCTION_GLOBAL_MEMORY_ACCESS, "on_access"},
      {SANITIZER_INSTRUCTION_MEMCPY_ASYNC, "on_async_load"},
-     {30, "on_bulk_load"},
-     {35, "on_bulk_store"},
-     {37, "on_bulk_reduction"}}};
+     {SANITIZER_INSTRUCTION_BULK_COPY_GLOBAL_TO_SHARED, "on_bulk_load"},
+     {SANITIZER_INSTRUCTION_BULK_COPY_SHARED_TO_GLOBAL, "on_bulk_store"},
+     {SANITIZER_INSTRUCTION_BULK_REDUCTION_SHARED_TO_GLOBAL, "on_bulk_reduction"}});
 
 }  // namespace
 
@@ -69,8 +70,7 @@ void Sanitizer::load_patches(const std::filesystem::path& file) const {
 
 bool Sanitizer::patch(CUmodule module) const {
   for (const auto& [instruction, function] : patches) {
-    require(TAILWAVE_SANITIZER(*this, sanitizerPatchInstructions)(
-        static_cast<Sanitizer_InstructionId>(instruction), module, function));
+    require(TAILWAVE_SANITIZER(*this, sanitizerPatchInstructions)(instruction, module, function));
   }
   return TAILWAVE_SANITIZER(*this, sanitizerPatchModule)(module) == SANITIZER_SUCCESS;
 }

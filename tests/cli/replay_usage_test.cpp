@@ -65,5 +65,22 @@ TEST_F(ReplayCommand, EndsAHangWithAllItsProcessesAndNoOthers) {
   EXPECT_EQ(kill(std::stoi(read_file(scratch / "other")), SIGKILL), 0);
 }
 
+TEST_F(ReplayCommand, LeavesNoProcessWithTheCaptureWhenItIsKilled) {
+  const char* const script = R"sh(
+    "$0" replay --range task -o "$1/out" -- sh -c '"$1" plain 1 work & echo $! >"$0/pid"; wait' "$1" "$2" &
+    holds() { ls -l "/proc/$(cat "$1/pid")/fd/" | grep -q memfd:tailwave; }
+    for _ in $(seq 200); do holds "$1" && echo held && break; sleep 0.05; done
+    sleep 0.2
+    kill -9 $!
+    wait
+    for _ in $(seq 200); do holds "$1" || exit 0; sleep 0.05; done
+    kill -9 "$(cat "$1/pid")"
+    exit 1)sh";
+  const Outcome outcome = run_program(
+      {"sh", "-c", script, built_program("tailwave"), scratch / "", built_program("hotspots")});
+  EXPECT_EQ(outcome.out, "held\n");
+  EXPECT_EQ(outcome.status, 0);
+}
+
 }  // namespace
 }  // namespace tailwave::testing

@@ -1,10 +1,14 @@
 // The half of the CaptureSession that treats each group of instances as the plan says.
+#include <unistd.h>
+
 #include <bit>
+#include <csignal>
 
 #include "base/clock.hpp"
 #include "cupti/recorder.hpp"
 #include "inject/capture/capture_session.hpp"
 #include "inject/capture/current_context.hpp"
+#include "inject/quiet_thread.hpp"
 
 namespace tailwave {
 namespace {
@@ -14,6 +18,16 @@ constexpr Ns long_pass_ns = 20'000'000;
 constexpr Ns shortest_silence_ns = 5'000'000'000;
 /// Until a like pass has been timed, it may still be compiling its kernels.
 constexpr Ns warm_up_silence_ns = 30'000'000'000;
+
+/// This process keeps the capture in memory, and need not be a child of tailwave's.
+void end_with_tailwave(const std::string& its_file) {
+  start_quiet_thread([=] {
+    while (access(its_file.c_str(), F_OK) == 0 || errno != ENOENT) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    }
+    kill(getpid(), SIGKILL);
+  });
+}
 
 }  // namespace
 
@@ -79,6 +93,7 @@ void CaptureSession::begin_group() {
       return;
     }
     chunks_.emplace(writer_.emplace(settings_.file));
+    end_with_tailwave(settings_.file);
   }
   if (plan_.treatment() != Treatment::time) {
     if (wait_for_gpu()) {
