@@ -107,6 +107,7 @@ struct HotspotFindings {
   bool multiplied = false;         ///< The tasks are copies of one instance.
   bool uses_streams = false;       ///< The program has them on several streams already.
   bool uses_graphs = false;
+  bool python = false;
   Ns own_work_ns = 0;       ///< The host's time that is not spent on queueing. Graph rows keep it.
   Ns without_waits_ns = 0;  ///< The fastest graph with the kept waits dropped too, or 0.
 

@@ -107,7 +107,8 @@ Hotspot describe_hotspot(const Capture& capture, const Survey& survey, const Dep
       .waits = waits_of(capture, graph),
       .blind_spot = blind_spot_of(capture, survey, outcome, no_survey),
       .commuting_atomics = outcome.commuting_atomics,
-      .multiplied = capture.copies > 1};
+      .multiplied = capture.copies > 1,
+      .python = capture.python};
   if (outcome.failed && !findings.blind_spot && !task_edges(survey, graph).empty()) {
     findings.blind_spot = {Blindness::order_matters, site_of(capture, *outcome.failed)};
   }

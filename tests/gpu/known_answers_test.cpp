@@ -27,7 +27,7 @@ TEST_F(KnownAnswers, SpinFollowsTheWaveModel) {
   EXPECT_THAT(verdicts.at(0).at("verdict"), HasSubstr("streams"));
   EXPECT_EQ(verdicts.at(1).at("verdict"), "stay-serial");
   EXPECT_EQ(verdicts.at(2).at("verdict"), "streams");
-  EXPECT_THAT(verdicts.at(2).at("reason"), HasSubstr("of the gain is tail effect"));
+  EXPECT_THAT(verdicts.at(2).at("reason"), HasSubstr("is tail effect"));
 }
 
 TEST_F(KnownAnswers, ArithmeticOverlapsAndGainsNothing) {

@@ -97,6 +97,13 @@ TEST_F(RecordedSurvey, OfGraphsSaysToKeepThemIfNothingIsFaster) {
   EXPECT_THAT(verdict(hotspot(), 495), HasSubstr("Keep the program's graphs"));
 }
 
+TEST_F(RecordedSurvey, OfAPythonProgramPointsToAPythonExample) {
+  load("experts");
+  tailwave::Run run = made_up_run();
+  run.experiments[0].hotspot = hotspot();
+  EXPECT_THAT(render_run(run).terminal, HasSubstr("examples/four_branches.py"));
+}
+
 TEST_F(RecordedSurvey, IsNeverIndependentUnobserved) {
   load("sorts");
   EXPECT_THAT(verdict(hotspot("it is missing")), ContainsRegex("Inconclusive: .*libsanitizer"));

@@ -23,6 +23,24 @@ const Row* Evaluation::fastest(Launch launch) const {
   return best;
 }
 
+std::optional<double> Evaluation::graph_speedup() const {
+  const Row* const graph = experiment->serial(Launch::graph);
+  if (graph == nullptr) {
+    return std::nullopt;
+  }
+  const RowFigures& gains = of(*graph);
+  return gains.speedup_vs_as_written ? gains.speedup_vs_as_written : gains.speedup_vs_serial_live;
+}
+
+std::optional<double> Evaluation::streams_speedup() const {
+  if (verdict.advice < Advice::dependent) {
+    return std::nullopt;
+  }
+  const Row* const row =
+      showcase(verdict.choice.row != nullptr ? verdict.choice.row->schedule.launch : Launch::graph);
+  return row != nullptr && of(*row).speedup ? std::optional(of(*row).speedup->value) : std::nullopt;
+}
+
 std::vector<Evaluation> evaluate(const Run& run) {
   std::vector<Evaluation> evaluations;
   for (const Experiment& experiment : run.experiments) {

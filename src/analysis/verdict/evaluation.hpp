@@ -22,6 +22,11 @@ struct Evaluation {
   /// The several-stream row of this launch mode that best shows the verdict: the one with the
   /// chosen streams and order, or else the fastest.
   const Row* showcase(Launch launch) const;
+
+  /// A serial graph over the program as written, or else over serial `live`.
+  std::optional<double> graph_speedup() const;
+  /// What streams give over serial in the verdict's launch mode: for dependent tasks, in a graph.
+  std::optional<double> streams_speedup() const;
 };
 
 std::vector<Evaluation> evaluate(const Run& run);

@@ -227,6 +227,7 @@ void fields(Is<HotspotFindings> auto& v, auto&& field) {
   field("multiplied", v.multiplied);
   field("uses_streams", v.uses_streams);
   field("uses_graphs", v.uses_graphs);
+  field("python", v.python);
   field("own_work_ns", v.own_work_ns);
   field("without_waits_ns", v.without_waits_ns);
 }

@@ -111,7 +111,9 @@ std::vector<std::string> row_notes(const Evaluation& evaluation) {
 void add_experiment(Markdown& page, const Run& run, const Evaluation& evaluation) {
   const Experiment& experiment = *evaluation.experiment;
   page.heading(2, experiment_title(experiment, run));
-  page.paragraph(verdict_text(evaluation, run.min_gain));
+  const VerdictText verdict = verdict_text(evaluation, run.min_gain);
+  page.paragraph(verdict.lead);
+  page.bullets(verdict.conditions);
   if (!experiment.any(Status::ok)) {
     return;
   }

@@ -20,9 +20,14 @@ namespace {
 /// With more experiments than this, a table stands in for the verdicts in words.
 constexpr std::size_t most_in_words = 6;
 
-constexpr std::string_view example_pointer =
-    "To copy: examples/four_streams.cu sorts four arrays with CUB on four streams, with fork and "
-    "join. An installed tailwave has it under share/tailwave/.";
+std::string example_pointer(const Run& run) {
+  const std::optional<Hotspot>& hotspot = run.experiments.at(0).hotspot;
+  return fmt::format(
+      "To copy: {}, with fork and join. An installed tailwave has it under share/tailwave/.",
+      hotspot && hotspot->findings && hotspot->findings->python
+          ? "examples/four_branches.py runs four branches of a PyTorch model on streams in a graph"
+          : "examples/four_streams.cu sorts four arrays with CUB on four streams");
+}
 
 constexpr std::string_view summary_key =
     "Gain is the verdict's speed-up over the serial program, by wall clock. Live and Gated are the "
@@ -43,8 +48,12 @@ std::string terminal_text(const Run& run, const std::vector<Evaluation>& evaluat
     if (brief && evaluation.verdict.advice != Advice::none) {
       continue;
     }
-    text += '\n' + wrapped(experiment_title(*evaluation.experiment, run)) +
-            wrapped(verdict_text(evaluation, run.min_gain), 2);
+    const VerdictText verdict = verdict_text(evaluation, run.min_gain);
+    text +=
+        '\n' + wrapped(experiment_title(*evaluation.experiment, run)) + wrapped(verdict.lead, 2);
+    for (const std::string& condition : verdict.conditions) {
+      text += wrapped(condition, 4).replace(2, 1, "-");
+    }
     if (evaluation.experiment->any(Status::ok)) {
       text += '\n' + to_terminal(results_table(run, {&evaluation, 1}));
       for (const auto& notes :
@@ -56,7 +65,7 @@ std::string terminal_text(const Run& run, const std::vector<Evaluation>& evaluat
     }
   }
   if (std::ranges::any_of(evaluations, advises_streams)) {
-    text += '\n' + wrapped(example_pointer);
+    text += '\n' + wrapped(example_pointer(run));
   }
   return run.stopped.empty() ? text : text + '\n' + wrapped(stopped_text(run));
 }
@@ -86,12 +95,13 @@ void add_verdicts(Markdown& page, const Run& run, const std::vector<Evaluation>&
     page.paragraph(summary_key);
   } else {
     for (const Evaluation& evaluation : evaluations) {
-      page.paragraph(experiment_title(*evaluation.experiment, run) + '.',
-                     verdict_text(evaluation, run.min_gain));
+      const VerdictText verdict = verdict_text(evaluation, run.min_gain);
+      page.paragraph(experiment_title(*evaluation.experiment, run) + '.', verdict.lead);
+      page.bullets(verdict.conditions);
     }
   }
   if (std::ranges::any_of(evaluations, advises_streams)) {
-    page.paragraph(example_pointer);
+    page.paragraph(example_pointer(run));
   }
   page.paragraph(
       origin_sentence(run) +

@@ -266,10 +266,12 @@ Table verdicts_table(const Run& run, std::span<const Evaluation> evaluations) {
         chosen([](const Option& o) { return o.speedup.value; })},
        {"", "Live", speedup, fastest(Launch::live)},
        {"", "Gated", speedup, fastest(Launch::gated)},
-       {"reason", "", text, [&](Judged e) { return verdict_text(e, run.min_gain); }},
+       {"reason", "", text, [&](Judged e) { return verdict_text(e, run.min_gain).joined(); }},
        {"cache", "", text, [](Judged e) { return name_of(e.experiment->plan.cache); }},
        {"connections", "", number, [](Judged e) { return e.experiment->connections; }},
-       {"iterations", "", number, [](Judged e) { return e.experiment->plan.iterations; }}});
+       {"iterations", "", number, [](Judged e) { return e.experiment->plan.iterations; }},
+       {"graph_speedup", "", speedup, &Evaluation::graph_speedup},
+       {"streams_speedup", "", speedup, &Evaluation::streams_speedup}});
 }
 
 }  // namespace tailwave

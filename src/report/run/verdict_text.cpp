@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <cmath>
 #include <vector>
 
@@ -22,7 +23,15 @@ std::string option_text(const Row& row) {
   return row.schedule.streams > 1 ? "a graph on " + streams_text(row.schedule) : "a graph";
 }
 
-std::string split_text(const GainSplit& split) {
+using Sentences = std::vector<std::string>;
+
+std::string paragraph_of(Sentences sentences) {
+  std::erase(sentences, "");
+  return fmt::format("{}", fmt::join(sentences, " "));
+}
+
+/// `gain` names what is split. It has no full stop.
+std::string split_text(const GainSplit& split, std::string_view gain) {
   std::array parts = {std::pair(split.underfill, "filling an underfilled GPU"),
                       std::pair(split.tail, "tail effect"),
                       std::pair(split.gap, "shorter gaps between kernels"),
@@ -32,14 +41,13 @@ std::string split_text(const GainSplit& split) {
   const auto& [largest, largest_name] = parts.front();
   // Shares of a sum mislead when one of its terms is much below zero.
   if (parts.back().first < -0.05 * split.total()) {
-    return fmt::format("The largest part of the gain is {} ({}).", largest_name,
-                       format_duration(largest));
+    return fmt::format("{} is mostly {} ({})", gain, largest_name, format_duration(largest));
   }
   const auto share = [&](double ns) { return format_share(std::min(ns / split.total(), 1.0)); };
   const auto& [second, second_name] = parts[1];
   return second < 0.15 * split.total()
-             ? fmt::format("{} of the gain is {}.", share(largest), largest_name)
-             : fmt::format("{} of the gain is {}, and {} {}.", share(largest), largest_name,
+             ? fmt::format("{} of {} is {}", share(largest), gain, largest_name)
+             : fmt::format("{} of {} is {}, and {} {}", share(largest), gain, largest_name,
                            share(second), second_name);
 }
 
@@ -81,18 +89,48 @@ std::string unfaithful_text(const Experiment& experiment) {
              : "without records, the replay's kernel time cannot be checked against the program's.";
 }
 
-std::vector<std::string> change_sentences(const Evaluation& evaluation) {
+/// A split is of one row's saving, so it stands only beside that row's speed-up.
+std::string reason_text(const Evaluation& evaluation, const Row& row) {
+  const auto split_of = [&](const Row* each) {
+    const std::optional<GainSplit> split =
+        each != nullptr ? evaluation.of(*each).split : std::nullopt;
+    return split && split->total() > 0 ? split : std::nullopt;
+  };
+  if (const auto own = split_of(&row)) {
+    const bool in_graph = row.schedule.launch == Launch::graph;
+    std::string text = split_text(*own, in_graph ? "what streams add" : "the gain") + '.';
+    text[0] = static_cast<char>(std::toupper(text[0]));
+    return text;
+  }
+  const Row* const gated = evaluation.showcase(Launch::gated);
+  const auto queued = row.schedule.streams > 1 ? split_of(gated) : std::nullopt;
+  return queued ? fmt::format("With everything queued, streams give {}: {}.",
+                              format_speedup(evaluation.of(*gated).speedup->value),
+                              split_text(*queued, "that gain"))
+                : "";
+}
+
+/// Whether streams are worth the trouble, once there is a graph.
+std::string graph_share_text(const Evaluation& evaluation) {
+  const std::optional<double> alone = evaluation.graph_speedup();
+  const std::optional<double> added = evaluation.streams_speedup();
+  if (evaluation.verdict.choice.row->schedule.launch != Launch::graph || !alone || !added) {
+    return {};
+  }
+  return evaluation.verdict.advice == Advice::graph
+             ? fmt::format("Streams within it give {}.", format_speedup(*added))
+             : fmt::format("A graph alone gives {}, and streams {} more.", format_speedup(*alone),
+                           format_speedup(*added));
+}
+
+VerdictText change_text(const Evaluation& evaluation) {
   const Verdict& verdict = evaluation.verdict;
   const Row& row = *verdict.choice.row;
-  std::vector<std::string> sentences = {fmt::format("Use {}: {} on an otherwise idle GPU.",
-                                                    option_text(row),
-                                                    interval_text(verdict.choice.speedup))};
-  if (const Row* gated = evaluation.showcase(Launch::gated);
-      row.schedule.streams > 1 && gated != nullptr) {
-    if (const auto& split = evaluation.of(*gated).split; split && split->total() > 0) {
-      sentences.push_back(split_text(*split));
-    }
-  }
+  const std::string lead =
+      paragraph_of({fmt::format("Use {}: {} on an otherwise idle GPU.", option_text(row),
+                                interval_text(verdict.choice.speedup)),
+                    graph_share_text(evaluation), reason_text(evaluation, row)});
+  Sentences sentences;
   if (const auto bytes = static_cast<double>(extra_bytes(*evaluation.experiment, row));
       bytes >= 1e5) {
     sentences.push_back(fmt::format("It needs {} more.", format_bytes(bytes)));
@@ -110,7 +148,7 @@ std::vector<std::string> change_sentences(const Evaluation& evaluation) {
     sentences.push_back(serial_share_text(evaluation));
     sentences.push_back(row.schedule.launch == Launch::graph ? hotspot->varying_shapes : "");
   }
-  return sentences;
+  return {lead, sentences};
 }
 
 /// What the GPU alone makes of streams, which a verdict without a change leaves unsaid.
@@ -156,7 +194,7 @@ std::string doubt_text(const Evaluation& evaluation, double min_gain) {
       option_text(*best.row), interval_text(best.speedup), min_gain * 100);
 }
 
-std::vector<std::string> dependent_sentences(const Evaluation& evaluation, double min_gain) {
+VerdictText dependent_text(const Evaluation& evaluation, double min_gain) {
   const Hotspot& hotspot = *evaluation.experiment->hotspot;
   if (!hotspot.findings) {
     return {fmt::format(
@@ -164,19 +202,18 @@ std::vector<std::string> dependent_sentences(const Evaluation& evaluation, doubl
         "independent copies.",
         hotspot.dependence)};
   }
-  std::vector<std::string> sentences = {"Dependent: " + dependences_text(*hotspot.findings)};
-  const Row* const row = evaluation.fastest(Launch::graph);
-  if (row != nullptr && evaluation.of(*row).speedup) {
-    const Interval& gain = *evaluation.of(*row).speedup;
-    sentences.push_back(
-        fmt::format("With every dependence kept as a wait, {} give {} within a graph.",
-                    streams_text(row->schedule), interval_text(gain)));
-    if (const double alone = evaluation.of(*row).speedup_vs_as_written.value_or(0) / gain.value;
-        alone >= 1 + min_gain) {
-      sentences.push_back(fmt::format("A graph on one stream gives {}.", format_speedup(alone)));
-    }
+  VerdictText text{"Dependent: " + dependences_text(*hotspot.findings)};
+  if (const Row* const row = evaluation.fastest(Launch::graph);
+      row != nullptr && evaluation.of(*row).speedup) {
+    text.lead +=
+        fmt::format(" With every dependence kept as a wait, {} give {} within a graph.",
+                    streams_text(row->schedule), interval_text(*evaluation.of(*row).speedup));
   }
-  return sentences;
+  if (const double alone = evaluation.graph_speedup().value_or(0); alone >= 1 + min_gain) {
+    text.conditions.push_back(
+        fmt::format("A graph on one stream gives {}.", format_speedup(alone)));
+  }
+  return text;
 }
 
 std::string failure_text(const Experiment& experiment) {
@@ -216,48 +253,52 @@ std::string streams_text(const Schedule& schedule) {
       schedule.plain() ? "" : fmt::format(" of {} priority", name_of(schedule.priority)));
 }
 
-std::string verdict_text(const Evaluation& evaluation, double min_gain) {
+std::string VerdictText::joined() const { return paragraph_of({lead, paragraph_of(conditions)}); }
+
+VerdictText verdict_text(const Evaluation& evaluation, double min_gain) {
   const Verdict& verdict = evaluation.verdict;
   const bool disturbed = verdict.doubt != Doubt::none && verdict.doubt != Doubt::no_live &&
                          verdict.doubt != Doubt::wide_interval;
-  std::vector<std::string> sentences;
+  VerdictText text;
   if (verdict.advice == Advice::none) {
-    sentences = {failure_text(*evaluation.experiment)};
+    text = {failure_text(*evaluation.experiment)};
   } else if (verdict.advice == Advice::dependent) {
-    sentences = dependent_sentences(evaluation, min_gain);
+    text = dependent_text(evaluation, min_gain);
   } else if (verdict.advice == Advice::keep) {
     const Option& best = *verdict.best_other;
-    sentences = {
+    text = {
         fmt::format("Keep the program's {}: no option that was measured gains {:g}% over them. The "
                     "best option, "
                     "{}, gives {}.",
                     evaluation.experiment->hotspot->findings->uses_streams ? "streams" : "graphs",
                     min_gain * 100, option_text(*best.row), interval_text(best.speedup))};
   } else if (verdict.advice == Advice::inconclusive) {
-    sentences = {"Inconclusive: " + doubt_text(evaluation, min_gain),
-                 disturbed ? "" : gated_sentence(evaluation)};
+    text = {"Inconclusive: " + doubt_text(evaluation, min_gain),
+            {disturbed ? "" : gated_sentence(evaluation)}};
   } else if (verdict.advice == Advice::stay_serial) {
     const Option& best = *verdict.best_other;
     // Over the program as written it may gain, but then so does the serial replay.
     const double over_serial = *evaluation.of(*best.row).speedup_vs_serial_live;
-    sentences = {
-        fmt::format(
-            "Stay serial: no option that was measured gains {:g}%. The best option, {}, gives {}.",
-            min_gain * 100, option_text(*best.row),
-            over_serial < best.speedup.value ? format_speedup(over_serial)
-                                             : interval_text(best.speedup)),
-        serial_share_text(evaluation), gated_sentence(evaluation)};
+    text = {
+        paragraph_of({fmt::format("Stay serial: no option that was measured gains {:g}%. The best "
+                                  "option, {}, gives {}.",
+                                  min_gain * 100, option_text(*best.row),
+                                  over_serial < best.speedup.value ? format_speedup(over_serial)
+                                                                   : interval_text(best.speedup)),
+                      gated_sentence(evaluation)}),
+        {serial_share_text(evaluation)}};
   } else {
-    sentences = change_sentences(evaluation);
+    text = change_text(evaluation);
   }
   if (verdict.advice != Advice::none && verdict.advice != Advice::dependent && !disturbed) {
-    std::ranges::move(alternative_sentences(evaluation, min_gain), std::back_inserter(sentences));
+    std::ranges::move(alternative_sentences(evaluation, min_gain),
+                      std::back_inserter(text.conditions));
   }
   if (verdict.advice != Advice::none && !disturbed) {
-    sentences.push_back(kept_waits_text(*evaluation.experiment));
+    text.conditions.push_back(kept_waits_text(*evaluation.experiment));
   }
-  std::erase(sentences, "");
-  return fmt::format("{}", fmt::join(sentences, " "));
+  std::erase(text.conditions, "");
+  return text;
 }
 
 std::string experiment_title(const Experiment& experiment, const Run& run) {

@@ -1,13 +1,21 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "analysis/verdict/evaluation.hpp"
 
 namespace tailwave {
 
-/// The verdict in a few sentences: what to do, for what gain, where it comes from, at what cost.
-std::string verdict_text(const Evaluation& evaluation, double min_gain);
+struct VerdictText {
+  std::string lead;  ///< At most three sentences: what to do, what it gains, and why.
+  std::vector<std::string> conditions;
+
+  /// All of it as one paragraph.
+  std::string joined() const;
+};
+
+VerdictText verdict_text(const Evaluation& evaluation, double min_gain);
 
 /// Such as "sort n=1M type=u32, 4 tasks", then whatever else sets it apart within the run.
 std::string experiment_title(const Experiment& experiment, const Run& run);

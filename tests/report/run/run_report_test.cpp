@@ -63,8 +63,9 @@ TEST(RunReport, PutsTheVerdictInWords) {
   tailwave::Run run = made_up_run();
   EXPECT_EQ(
       reason(run),
-      "Use 4 streams: 1.56x (1.55–1.56) on an otherwise idle GPU. 100% of the gain is tail effect. "
-      "It needs 120 MB more. A graph would add 4%.");
+      "Use 4 streams: 1.56x (1.55–1.56) on an otherwise idle GPU. With everything queued, streams "
+      "give 1.60x: 100% of that gain is tail effect. It needs 120 MB more. A graph would add 4%.");
+  EXPECT_THAT(file(render_run(run), "report.md"), HasSubstr("\n- It needs 120 MB more.\n"));
   run.min_gain = 0.02;
   EXPECT_THAT(reason(run),
               HasSubstr("Without a graph, 4 streams give 1.56x (1.55–1.56). Building the "
@@ -73,12 +74,29 @@ TEST(RunReport, PutsTheVerdictInWords) {
   EXPECT_THAT(reason(run), StartsWith("Stay serial: no option that was measured gains 90%."));
 }
 
+TEST(RunReport, KeepsWhatAGraphGivesApartFromWhatStreamsAdd) {
+  tailwave::Run run = made_up_run();
+  std::vector<Row>& rows = run.experiments[0].rows;
+  rows[0] = made_up_row(Launch::live, 1, 2415);
+  rows[1] = made_up_row(Launch::live, 4, 2500);
+  for (const int graph : {4, 5}) {
+    rows[graph].records = rows[graph - 2].records;
+    rows[graph].traced_iterations = 1;
+  }
+  EXPECT_THAT(reason(run), HasSubstr("A graph alone gives 3.00x, and streams 1.61x more. 100% of "
+                                     "what streams add is tail effect."));
+  EXPECT_THAT(parse_csv(file(render_run(run), "verdicts.csv")).at(0),
+              ::testing::IsSupersetOf(CsvRow{{"speedup_vs_serial_live", "4.83"},
+                                             {"graph_speedup", "3"},
+                                             {"streams_speedup", "1.61"}}));
+}
+
 TEST(RunReport, PrintsNoPercentageBesideANegativePart) {
   tailwave::Run run = made_up_run();
   Trace& streamed = *run.experiments[0].rows[3].records;
   streamed.ops.back().end -= 50'000;
   streamed.ops.push_back({.start = 499'000, .end = 500'000, .kind = OpKind::memset});
-  EXPECT_THAT(reason(run), HasSubstr("The largest part of the gain is tail effect (300 µs)."));
+  EXPECT_THAT(reason(run), HasSubstr("that gain is mostly tail effect (300 µs)."));
 }
 
 TEST(RunReport, LeavesUnknownFiguresEmptyWithTheReason) {
