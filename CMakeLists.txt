@@ -1,7 +1,11 @@
-# Asking for 3.25 trips a fault in FindCUDAToolkit of 3.25.1, which Debian 12 has.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(tailwave VERSION 0.2.0 LANGUAGES CXX
   DESCRIPTION "Will this GPU hotspot run faster on several CUDA streams, by how much, and why?")
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "tailwave needs GCC 16 or later, and ${CMAKE_CXX_COMPILER} is "
+    "${CMAKE_CXX_COMPILER_VERSION}. Delete the build folder, and name a later one in CXX.")
+endif()
 
 option(TAILWAVE_TESTS "Build the tests, examples and benchmarks" ON)
 option(TAILWAVE_WERROR "Treat compiler warnings as errors" OFF)

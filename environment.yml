@@ -11,8 +11,8 @@ dependencies:
   - cuda-cupti-dev
   - cuda-nvtx-dev
   - cuda-sanitizer-api >=12.9  # Earlier ones cannot see bulk stores.
-  - gxx >=12,<14  # CUDA 12.5 and 12.6 take no later one.
-  - cmake >=3.22
+  - gxx >=12,<14  # For nvcc alone. CUDA 12.5 and 12.6 take no later one.
+  - cmake >=4.4
   - ninja
   - pkg-config
   - cli11

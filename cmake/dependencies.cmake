@@ -22,7 +22,7 @@ find_library(TAILWAVE_SANITIZER_LIBRARY sanitizer-public ${sanitizer_places}
 
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(CLI11 2.1 REQUIRED)
-find_package(fmt 8 REQUIRED)
+find_package(fmt 9 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw)

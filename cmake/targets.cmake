@@ -1,11 +1,11 @@
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+# The newest that nvcc 12.5 to 13.0 have. So include/, and what a .cu file includes, stay C++20.
 set(CMAKE_CUDA_STANDARD 20)
 set(CMAKE_CUDA_STANDARD_REQUIRED ON)
 set(CMAKE_CUDA_EXTENSIONS OFF)
-set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)  # Debian 12's CMake does not know it.
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/tailwave")
@@ -18,6 +18,9 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 # An installed tailwave needs only the driver and the C library.
 add_link_options(-static-libstdc++ LINKER:--as-needed)
+# nvcc's host compiler can be an older GCC, whose libstdc++ must not be the one that is linked.
+set(CMAKE_CUDA_LINKER_PREFERENCE 0)
+list(FILTER CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES EXCLUDE REGEX "/gcc/")
 cmake_path(GET CUDA_cupti_LIBRARY PARENT_PATH cupti_folder)
 set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib/tailwave;$ORIGIN;${cupti_folder}")
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
@@ -30,10 +33,6 @@ target_compile_options(tailwave_warnings INTERFACE
   # Designated initialisers leave out the members that keep their defaults.
   "$<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers>")
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  # GCC bug 105329: a false alarm on std::string concatenation.
-  target_compile_options(tailwave_warnings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>")
-endif()
 if(TAILWAVE_WERROR)
   target_compile_options(tailwave_warnings INTERFACE
     "$<$<COMPILE_LANGUAGE:CXX>:-Werror>"

@@ -78,7 +78,7 @@ tailwave_test(kineto-tests
   LINKS tailwave_kineto RUNS tailwave)
 tailwave_test(nsys-tests
   formats/nsys/nsys_test.cpp
-  LINKS SQLite::SQLite3 RUNS tailwave)
+  LINKS SQLite3::SQLite3 RUNS tailwave)
 tailwave_test(perfetto-tests
   formats/perfetto/perfetto_test.cpp
   LINKS tailwave_perfetto)
@@ -129,7 +129,7 @@ tailwave_test(trace-log-tests
   LINKS tailwave_trace_log)
 tailwave_test(profile-tests
   profile/trace_files_test.cpp
-  LINKS SQLite::SQLite3 RUNS tailwave)
+  LINKS SQLite3::SQLite3 RUNS tailwave)
 tailwave_test(cli-tests
   cli/analyze_test.cpp
   cli/compare_test.cpp
@@ -142,7 +142,7 @@ tailwave_test(cli-tests
   cli/run_usage_test.cpp
   cli/survival_test.cpp
   cli/trace_usage_test.cpp
-  LINKS tailwave_capture_file tailwave_costs tailwave_profile tailwave_sweep SQLite::SQLite3
+  LINKS tailwave_capture_file tailwave_costs tailwave_profile tailwave_sweep SQLite3::SQLite3
   RUNS tailwave hotspots stand-in)
 tailwave_test(project-tests
   cmake/toolkit_test.cpp

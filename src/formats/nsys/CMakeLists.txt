@@ -3,4 +3,4 @@ tailwave_library(tailwave_nsys
   nsys.cpp
   nsys_devices.cpp
   nsys_tables.cpp
-  LINKS tailwave_trace Threads::Threads PRIVATE SQLite::SQLite3)
+  LINKS tailwave_trace Threads::Threads PRIVATE SQLite3::SQLite3)

@@ -1,5 +1,6 @@
 #include "inject/capture/resources.hpp"
 
+#include <ranges>
 #include <utility>
 
 #include "capture/refusal.hpp"
@@ -116,16 +117,15 @@ void Images::follow_load(const CUpti_CallbackData& call) {
 const Images::Image& Images::of(CUmodule module, const std::string& symbol) {
   const std::scoped_lock lock(mutex_);
   for (CUmodule wanted : {module, CUmodule{}}) {
-    // NOLINTNEXTLINE(modernize-loop-convert): clang cannot compile GCC 12's reversed views.
-    for (auto image = images_.rbegin(); image != images_.rend(); ++image) {
-      if (image->module != wanted) {
+    for (Image& image : images_ | std::views::reverse) {
+      if (image.module != wanted) {
         continue;
       }
-      if (!image->cubin) {
-        image->cubin.emplace(image->bytes);
+      if (!image.cubin) {
+        image.cubin.emplace(image.bytes);
       }
-      if (image->cubin->has_kernel(symbol)) {
-        return *image;
+      if (image.cubin->has_kernel(symbol)) {
+        return image;
       }
     }
   }
