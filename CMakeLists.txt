@@ -16,7 +16,7 @@ include(cmake/targets.cmake)
 
 # By layer. A folder uses only those before it.
 foreach(folder
-    src/base src/trace src/schedule src/capture
+    src/base src/trace src/schedule src/capture src/plan
     src/analysis/timeline src/analysis/causes src/analysis/estimate src/analysis/verdict
     src/analysis/compare src/analysis
     src/formats/common src/formats/kineto src/formats/nsys src/formats/perfetto

@@ -39,6 +39,7 @@ ON_A_GPU: Parts = {
     "run": speed_gpu.run,
     "workload": speed_gpu.workload_file,
     "costs": speed_gpu.costs,
+    "plan": speed_gpu.plan,
     "replay": speed_gpu.replay,
     "trace": speed_gpu.trace,
     "trace-sizes": speed_gpu.trace_sizes,

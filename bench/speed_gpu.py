@@ -1,5 +1,6 @@
 """The commands that need a GPU."""
 
+import sys
 from collections import defaultdict
 from pathlib import Path
 from statistics import median
@@ -61,6 +62,20 @@ def replay(bench: Bench) -> None:
     options = ["--range", "task", "--tasks", "128"]
     command = bench.tailwave("replay", *options, "--", program, "slices128")
     row("replay", "128 tasks of 20 µs", seconds_of(command, 3))
+
+
+def plan(bench: Bench) -> None:
+    """From a saved step to the report, which leaves out the program's own start."""
+    saved = bench.scratch / "step.twc"
+    script = Path(__file__).with_name("plan_programs.py")
+    programs: dict[str, Command] = {
+        "300 operations": [bench.binaries / "steps", "blocks75"],
+        "3,000 operations": [bench.binaries / "steps", "blocks750"],
+        "GoogLeNet": [sys.executable, script, "googlenet", "loop"],
+    }
+    for given, program in programs.items():
+        timed(bench.tailwave("plan", "--save", saved, "--", *program))
+        row("plan", given, seconds_of(bench.tailwave("plan", saved), 1))
 
 
 def launches(bench: Bench, count: int, tool: Command) -> dict[str, float]:

@@ -23,7 +23,9 @@ class Cost:
 def timed(command: Command) -> tuple[float, str]:
     """Its seconds, and what it printed."""
     start = time.perf_counter()
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        command, input="", capture_output=True, text=True, check=False
+    )
     if done.returncode != 0:
         raise SystemExit(f"{command} ended with {done.returncode}:\n{done.stderr}")
     return time.perf_counter() - start, done.stdout

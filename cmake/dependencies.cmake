@@ -40,8 +40,9 @@ find_package(RapidJSON REQUIRED)
 add_library(tailwave_rapidjson INTERFACE)
 target_include_directories(tailwave_rapidjson SYSTEM INTERFACE
   ${RapidJSON_INCLUDE_DIRS} ${RAPIDJSON_INCLUDE_DIRS})
-# Version 1.1.0 has an ill-formed template that is never used, and clang rejects it.
+# Version 1.1.0 has an ill-formed template that is never used, and compilers reject it.
 target_compile_options(tailwave_rapidjson INTERFACE
+  "$<$<CXX_COMPILER_ID:GNU>:-Wno-template-body>"
   "$<$<CXX_COMPILER_ID:Clang>:-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20>")
 if(TAILWAVE_SANITIZE)
   target_compile_options(tailwave_rapidjson INTERFACE

@@ -125,6 +125,12 @@ void decode(const CUpti_Activity* raw, const RecordSink& sink) {
     }
     case CUPTI_ACTIVITY_KIND_OVERHEAD:
       return overhead(as<layout::Overhead>(raw), sink);
+    case CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER: {
+      const auto& faults = as<layout::ManagedMemory>(raw);
+      return sink(CallRecord{.start = static_cast<Ns>(faults.start),
+                             .end = static_cast<Ns>(faults.end),
+                             .name = page_faults_name});
+    }
     default:
       return;
   }

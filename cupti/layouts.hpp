@@ -15,6 +15,7 @@ using Synchronization = CUpti_ActivitySynchronization;
 using Event = CUpti_ActivityCudaEvent;
 using Stream = CUpti_ActivityStream;
 using Context = CUpti_ActivityContext;
+using ManagedMemory = CUpti_ActivityUnifiedMemoryCounter2;
 using Overhead = CUpti_ActivityOverhead3;
 
 }  // namespace tailwave::layout

@@ -202,6 +202,15 @@ void Recorder::set_detail(Detail detail) {
   switch_level(Detail::calls, set_calls);
 }
 
+void Recorder::record_page_faults() {
+  CUpti_ActivityUnifiedMemoryCounterConfig faults{
+      .scope = CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_SCOPE_PROCESS_ALL_DEVICES,
+      .kind = CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_GPU_PAGE_FAULT,
+      .enable = 1};
+  check(cuptiActivityConfigureUnifiedMemoryCounter(&faults, 1));
+  set_kind(CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER, true);
+}
+
 void Recorder::watch_driver(DriverCallback callback,
                             const std::function<bool(std::string_view)>& wanted) {
   callback_ = callback;

@@ -49,6 +49,10 @@ class Recorder {
 
   void set_detail(Detail detail);
 
+  /// From now on. Call it as the program first asks for managed memory, so that others do not pay
+  /// for it. Throws RunError where the system does not allow it.
+  static void record_page_faults();
+
   /// Calls back for the driver functions whose names `wanted` accepts, and for no others.
   void watch_driver(DriverCallback callback, const std::function<bool(std::string_view)>& wanted);
 

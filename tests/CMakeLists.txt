@@ -34,12 +34,14 @@ tailwave_test(base-tests
 tailwave_test(trace-tests
   trace/call_table_test.cpp
   trace/kernel_name_test.cpp
+  trace/loop_finder_test.cpp
   trace/trace_builder_test.cpp
   LINKS tailwave_trace)
 tailwave_test(schedule-tests
   schedule/assignment_test.cpp
   schedule/bytes_test.cpp
   schedule/dependence_graph_test.cpp
+  schedule/list_schedule_test.cpp
   schedule/step_order_test.cpp
   LINKS tailwave_schedule)
 set(cubin "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/hidden_accesses.cubin")
@@ -52,6 +54,9 @@ tailwave_test(capture-tests
   capture/program_times_test.cpp
   "${cubin}"
   LINKS tailwave_capture)
+tailwave_test(plan-tests
+  plan/forks_test.cpp
+  LINKS tailwave_plan)
 tailwave_test(capture-file-tests
   formats/capture/capture_file_test.cpp
   LINKS tailwave_capture_file RUNS tailwave)
@@ -176,11 +181,13 @@ tailwave_cuda_program(dependences programs/dependences.cu)
 tailwave_cuda_program(random-graph programs/random_graph.cu)
 tailwave_cuda_program(print-survey programs/print_survey.cpp)
 target_link_libraries(print-survey PRIVATE tailwave_replay)
-foreach(program dependences hotspots)
+tailwave_cuda_program(steps programs/steps.cu)
+foreach(program dependences hotspots steps)
   # For source lines. Packing strips a target, but not a file that is copied over it afterwards.
   target_compile_options(${program} PRIVATE -g)
   set_property(GLOBAL APPEND PROPERTY TAILWAVE_GPU_TEST_FILES "$<TARGET_FILE:${program}>")
 endforeach()
+tailwave_cuda_program(stalls programs/stalls.cu)
 tailwave_cuda_program(endings programs/endings.cu)
 file(MAKE_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")  # Or the copy would take its name.
 foreach(file examples/four_branches.py tests/programs/frameworks.py)
@@ -207,6 +214,7 @@ tailwave_test(gpu-tests
   gpu/faults_test.cpp
   gpu/known_answers_test.cpp
   gpu/leaks_test.cpp
+  gpu/plan_test.cpp
   gpu/replay_test.cpp
   gpu/sweep_test.cpp
   gpu/tail_test.cpp

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "tailwave/plan.hpp"
+#include "tailwave/step_plan.hpp"
 #include "tailwave/trace.hpp"
 
 namespace tailwave {
@@ -110,6 +111,8 @@ struct HotspotFindings {
   bool python = false;
   Ns own_work_ns = 0;       ///< The host's time that is not spent on queueing. Graph rows keep it.
   Ns without_waits_ns = 0;  ///< The fastest graph with the kept waits dropped too, or 0.
+  /// A call into a library that refuses to be captured into a graph.
+  std::optional<Site> uncapturable;
 
   bool operator==(const HotspotFindings&) const = default;
 };
@@ -120,6 +123,7 @@ struct Hotspot {
   Ns kernel_ns = 0;  ///< The program's own, over as many tasks as were replayed. 0 when unknown.
   Independence independence = Independence::unchecked;
   std::optional<HotspotFindings> findings;
+  std::optional<StepPlan> step;         ///< Of `plan`, whose one task is the whole step.
   std::string dependence;               ///< In a run without `findings`: which tasks, in words.
   std::string varying_shapes;           ///< A sentence, if launch shapes differ between instances.
   std::vector<std::string> conditions;  ///< Likewise: what else a rewrite has to change.

@@ -37,6 +37,9 @@ struct CallRecord {
 /// The name of the CallRecord that stands for the driver loading a kernel on first use.
 inline constexpr std::string_view lazy_load_name = "lazy function loading";
 
+/// And that of one that stands for a group of the GPU's page faults.
+inline constexpr std::string_view page_faults_name = "page faults";
+
 /// The stream and event of a synchronization or an event call; no_index where it has none.
 struct CallTargetRecord {
   std::uint32_t correlation = 0;

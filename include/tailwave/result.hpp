@@ -50,7 +50,9 @@ struct Experiment {
   std::vector<Row> rows;                    ///< One for each schedule of the plan.
   std::vector<Ns> task_ns;                  ///< Each task's length on its own.
   std::vector<std::int64_t> scratch_bytes;  ///< One for each task.
-  double foreign_share = 0;        ///< The share of the GPU's time that other processes took.
+  double foreign_share = 0;  ///< The share of the GPU's time that other processes took.
+  /// For the first few streams: from one empty kernel to the next. Runs of 0.2.0 lack it.
+  std::optional<std::vector<Ns>> kernel_gap_ns;
   std::optional<Hotspot> hotspot;  ///< Of a replay.
 
   const Row* find(const Schedule& schedule) const {

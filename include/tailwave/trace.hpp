@@ -80,10 +80,13 @@ enum class CallKind : std::uint8_t {
   event_sync,
   event_record,
   stream_wait,
-  allocate,  ///< Not stream-ordered, like `release`: it may wait for the GPU.
+  allocate,  ///< Memory or a stream. Like `release`, it may wait for the GPU.
   release,
-  lazy_load,  ///< The driver loading a module or a kernel, often inside another call.
-  poll,       ///< A loop of queries for a stream or an event, from the first to the last.
+  lazy_load,      ///< The driver loading a module or a kernel, often inside another call.
+  poll,           ///< A loop of queries for a stream or an event, from the first to the last.
+  host_function,  ///< It queues one. When that runs is not recorded.
+  prefetch,
+  page_faults,  ///< No call, and on no real thread: the GPU waited for managed memory.
 };
 
 /// A CUDA API call on the host.

@@ -11,5 +11,6 @@ template dragonbox::decimal_fp<double> dragonbox::to_decimal(double) noexcept;
 #if FMT_VERSION / 10000 == 10
 template void vformat_to(buffer<char>&, string_view, vformat_args<>::type, locale_ref);
 #endif
+template std::locale locale_ref::get<std::locale>() const;
 
 }  // namespace fmt::detail

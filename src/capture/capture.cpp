@@ -1,23 +1,9 @@
 #include "capture/capture.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <array>
-#include <filesystem>
 
 namespace tailwave {
 namespace {
-
-bool in_library(const Frame& frame) {
-  constexpr std::array parts = {"/site-packages/", "/dist-packages/",  "/lib/python",
-                                "/torchinductor_", "/usr/include/",    "/include/cccl/",
-                                "/include/cub/",   "/include/thrust/", "/include/crt/",
-                                "/cuda_runtime.h", ".stub.c"};
-  return frame.line == 0 || frame.file.starts_with('<') ||
-         std::ranges::any_of(
-             parts, [&](const char* part) { return frame.file.find(part) != std::string::npos; });
-}
 
 /// Neighbours stay apart: a pointer into one does not lead into the next.
 std::vector<Extent> disjoint_extents(const std::vector<Allocation>& allocations) {
@@ -71,14 +57,6 @@ std::vector<Address> possible_pointers(Words arguments) {
   return values;
 }
 
-std::string source_line(const Stack& stack) {
-  const auto own = std::ranges::find_if_not(stack, in_library);
-  return own == stack.end()
-             ? ""
-             : fmt::format("{}:{}", std::filesystem::path(own->file).filename().string(),
-                           own->line);
-}
-
 void multiply(Capture& capture, int tasks) {
   const std::vector<Operation> instance = capture.operations;
   const std::string name = capture.task_names[0];
@@ -87,6 +65,14 @@ void multiply(Capture& capture, int tasks) {
     for (const Operation& operation : instance) {
       capture.operations.emplace_back(operation).task = task;
     }
+  }
+}
+
+void make_one_task(Capture& capture) {
+  capture.task_names.resize(1);
+  for (Operation& operation : capture.operations) {
+    operation.task = 0;
+    operation.between = false;
   }
 }
 

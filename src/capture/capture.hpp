@@ -134,9 +134,13 @@ struct Operation {
   int stream = 0;        ///< Numbered as they first occur.
   bool in_graph = false;
   Waiting waiting = Waiting::no;
-  int stack = 0;
-  Ns host_ns = 0;      ///< The program's own time since the operation before.
-  Ns own_work_ns = 0;  ///< Of that, the long stretches outside any driver call.
+  int stack = 0;  ///< For a graph's node, where it was added, if that was seen.
+  /// How many of the innermost frames began after the operation before, counting on from `stack`
+  /// into `launch_stack`. Only Python says.
+  std::optional<int> new_frames;
+  std::optional<int> launch_stack;  ///< For a graph's node, where the graph was launched.
+  Ns host_ns = 0;                   ///< The program's own time since the operation before.
+  Ns own_work_ns = 0;               ///< Of that, the long stretches outside any driver call.
   Ns gpu_ns = 0;
   Words arguments;
   std::optional<KernelLaunch> kernel;
@@ -146,7 +150,7 @@ struct Operation {
 struct Capture {
   Environment environment;
   bool by_kernel = false;
-  std::string pattern;  ///< Of the range or the kernel.
+  std::string pattern;  ///< Of the range or the kernel. Empty for a pass of a loop.
   std::vector<std::string> task_names;
   std::int64_t first_instance = 0;
   int copies = 1;  ///< How many tasks its one instance is to stand for.
@@ -183,11 +187,11 @@ void change_pointers(Words& arguments, Visit visit) {
 /// The values that change_pointers() visits, sorted and without repeats.
 std::vector<Address> possible_pointers(Words arguments);
 
-/// "model.py:12": the innermost call that is not a library's. Empty if none is known.
-std::string source_line(const Stack& stack);
-
 /// Makes a capture of one instance into one of `tasks` copies of it.
 void multiply(Capture& capture, int tasks);
+
+/// Makes all instances, and the work between them, one task.
+void make_one_task(Capture& capture);
 
 /// All that the capture itself says: the footprints of copies and memsets, but none of a kernel.
 Survey outline(const Capture& capture);

@@ -30,7 +30,7 @@ Treatment CapturePlan::choose() {
   if (!captured_) {
     return next == skip_.value_or(0) ? Treatment::capture : Treatment::none;
   }
-  if (!settled_) {
+  if (!settled_ && !warm_) {
     passes_ = find_passes(history_, group_);
     passes_.first = skip_.value_or(passes_.first);
   }
@@ -40,7 +40,7 @@ Treatment CapturePlan::choose() {
   if (settled_) {
     return Treatment::time;
   }
-  const bool wanted = *captured_ == 0 || outdated_ || !passes_.begin_with(*captured_);
+  const bool wanted = (*captured_ == 0 && !warm_) || outdated_ || !passes_.begin_with(*captured_);
   return wanted && !skip_ && captures_ < most_captures ? Treatment::capture : Treatment::trace;
 }
 
@@ -70,7 +70,7 @@ void CapturePlan::after_trace(Ns now) {
   const bool may_change = !skip_ && captures_ < most_captures;
   // Shapes that change with every pass are no reason to capture again. Other kernels are.
   outdated_ = may_change && !same_shapes() && alike(start_, previous_, like_captured());
-  const bool enough = groups_ >= (skip_ ? fewest_traced : most_traced) ||
+  const bool enough = groups_ >= (skip_ || warm_ ? fewest_traced : most_traced) ||
                       (groups_ >= fewest_traced && now - since_ > longest_tracing_ns);
   const bool just_changed = may_change && !same_shapes() && alike(previous_, *captured_, true);
   if (enough && !outdated_ && !just_changed) {

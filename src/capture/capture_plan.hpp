@@ -21,6 +21,13 @@ class CapturePlan {
   /// With `skip`, the group that begins there is the only one to be captured.
   CapturePlan(int group, std::optional<std::int64_t> skip) : group_(group), skip_(skip) {}
 
+  /// For the passes of a loop that has run for a while, so that the first is as good as any.
+  static CapturePlan of_warm_loop() {
+    CapturePlan plan(1, std::nullopt);
+    plan.warm_ = true;
+    return plan;
+  }
+
   /// An instance opens.
   void open();
   /// Returns whether that was the last instance of a group. `now` stands while tailwave works.
@@ -58,6 +65,7 @@ class CapturePlan {
   int captures_ = 0;
   int groups_ = 0;  ///< Since the capture, or since it settled.
   Ns since_ = 0;
+  bool warm_ = false;
   bool in_group_ = false;
   bool outdated_ = false;
   bool settled_ = false;

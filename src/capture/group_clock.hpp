@@ -14,7 +14,8 @@ class GroupClock {
  public:
   struct Sources {
     std::function<Ns()> wall;
-    std::function<Ns()> host;  ///< Stands while the program waits, or is inside one of our hooks.
+    std::function<Ns()> host;   ///< Stands while the program waits, or is inside one of our hooks.
+    std::function<Ns()> hooks;  ///< The time inside them so far.
     std::function<bool()> wait_for_gpu;  ///< False if that is not possible now.
   };
 
@@ -38,6 +39,8 @@ class GroupClock {
       valid_ = sources_.wait_for_gpu() && valid_;
       mark_ = now;
       start_ = sources_.wall();
+      host_start_ = now;
+      hooks_start_ = sources_.hooks();
     }
   }
 
@@ -47,8 +50,11 @@ class GroupClock {
     group_.host_ns.push_back(now - std::exchange(mark_, now));
     const bool last = position == size_ - 1;
     if (last || group_.one_by_one) {
+      const Ns hooks = sources_.hooks() - hooks_start_;
       valid_ = sources_.wait_for_gpu() && valid_;
-      group_.wall_ns += sources_.wall() - start_;
+      const Ns wall = sources_.wall() - start_;
+      // Our hooks have delayed the end only if the GPU was waiting for the host.
+      group_.wall_ns += wall - (5 * (now - host_start_ + hooks) > 4 * wall ? hooks : 0);
     }
     return last && std::exchange(valid_, false) ? std::optional(group_) : std::nullopt;
   }
@@ -62,6 +68,8 @@ class GroupClock {
   bool valid_ = false;
   bool saw_pauses_ = false;
   Ns start_ = 0;
+  Ns host_start_ = 0;
+  Ns hooks_start_ = 0;
   Ns opened_ = 0;
   Ns mark_ = 0;
 };

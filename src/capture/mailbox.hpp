@@ -16,7 +16,7 @@ struct CaptureSettings {
   std::string mailbox;  ///< The paths of two files that only exist in memory.
   std::string file;
   std::string range;       ///< A name or shell pattern; or else
-  std::string kernel;      ///< a regular expression.
+  std::string kernel;      ///< a regular expression. With neither, the passes of the main loop.
   std::int64_t skip = -1;  ///< -1: find the steady state.
   int instances = 1;
 
@@ -46,6 +46,9 @@ struct Mailbox {
   std::atomic<std::int64_t> instances;  ///< The most that occurred in any process.
   /// If no instance has opened by then, the capture at hand is the one to use. 0: wait on.
   std::atomic<Ns> deadline;
+  /// Without a range or kernel: all kernels so far, and those in the passes of the captured loop.
+  std::atomic<std::int64_t> kernels;
+  std::atomic<std::int64_t> kernels_in_loop;
   std::atomic<std::size_t> name_count;
   std::array<SharedText<512>, 40> names;  ///< Of the ranges or kernels that occurred.
   SharedText<2048> error;                 ///< Why the latest capture failed.

@@ -69,9 +69,8 @@ void work_out_from_capture(const Capture& capture, ProgramTimes& times) {
   }
   times.samples = {end};
   times.source =
-      "No like instances ran undisturbed, so the as-written time is worked out from the records of "
-      "the captured ones, with the capture's pauses taken out. Run the hotspot in a loop to have "
-      "it measured.";
+      "Every like pass was traced, so the as-written time is worked out from the records of the "
+      "captured one, with the capture's pauses taken out. A longer loop would have it measured.";
 }
 
 void take_from_passes(std::vector<TimedGroup> groups, ProgramTimes& times) {
@@ -152,6 +151,11 @@ ProgramTimes program_times(const Capture& capture, const Observations& observati
         middle(timed.samples) < times.samples[0]) {
       times = timed;
     }
+  } else {
+    times.samples.clear();
+    times.source =
+        "No like instances ran uncaptured, so the program's own time is unknown, and speed-ups are "
+        "over the serial replay. Run the hotspot in a loop to have it measured.";
   }
   times.own_work_ns = own_work(capture, times.host_ns);
   return times;

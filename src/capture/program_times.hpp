@@ -30,7 +30,7 @@ struct Observations {
 
 /// What the program itself takes for the captured tasks.
 struct ProgramTimes {
-  std::vector<Ns> samples;
+  std::vector<Ns> samples;  ///< Empty unless like passes ran uncaptured.
   std::vector<Ns> host_ns;  ///< For each task.
   Ns own_work_ns = 0;
   Ns kernel_ns = 0;

@@ -1,11 +1,13 @@
 add_executable(tailwave
   analyze.cpp
+  capture_command.cpp
   compare.cpp
   config_file.cpp
   costs.cpp
   list.cpp
   main.cpp
   options.cpp
+  plan.cpp
   replay.cpp
   report.cpp
   run.cpp

@@ -32,6 +32,7 @@ void add_label_option(CLI::App& command, std::string& label);
 /// Adds --streams, for the estimates of an analysis.
 void add_estimate_option(CLI::App& command, int& streams);
 void add_sampling_options(CLI::App& command, PlanOptions& options);
+void add_min_gain_option(CLI::App& command, PlanOptions& options);
 /// Includes the sampling options.
 void add_plan_options(CLI::App& command, PlanOptions& options);
 
@@ -39,6 +40,7 @@ void add_plan_options(CLI::App& command, PlanOptions& options);
 void add_run(CLI::App& app, Invocation& invocation);
 void add_costs(CLI::App& app, Invocation& invocation);
 void add_analyze(CLI::App& app, Invocation& invocation);
+void add_plan(CLI::App& app, Invocation& invocation);
 void add_replay(CLI::App& app, Invocation& invocation);
 void add_trace(CLI::App& app, Invocation& invocation);
 void add_compare(CLI::App& app, Invocation& invocation);

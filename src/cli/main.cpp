@@ -19,7 +19,7 @@ int dispatch(int argc, char** argv) {
   words.at(0) = "tailwave";
   Invocation invocation{.command_line = shell_words(words)};
   // A program's words never meet the option parser, which would read lists and options in them.
-  if (words.size() > 1 && (words[1] == "trace" || words[1] == "replay")) {
+  if (words.size() > 1 && (words[1] == "trace" || words[1] == "replay" || words[1] == "plan")) {
     const auto dashes = std::ranges::find(words, "--");
     argc = static_cast<int>(dashes - words.begin());
     invocation.after_dashes.assign(dashes + (dashes != words.end() ? 1 : 0), words.end());
@@ -32,6 +32,7 @@ int dispatch(int argc, char** argv) {
   app.set_config("--config", "", "Read a command's options from a TOML file")->type_name("FILE");
   app.config_formatter(std::make_shared<ConfigFile>(app));
   app.allow_config_extras(CLI::config_extras_mode::error);
+  add_plan(app, invocation);
   add_run(app, invocation);
   add_replay(app, invocation);
   add_trace(app, invocation);
@@ -42,6 +43,7 @@ int dispatch(int argc, char** argv) {
   add_list(app, invocation);
   app.footer(
       "Examples:\n"
+      "  tailwave plan -- python infer.py\n"
       "  tailwave run sort -p n=1M,10M\n"
       "  tailwave trace -- python train.py\n"
       "  tailwave replay --range sort -- ./app\n"

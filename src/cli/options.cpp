@@ -51,6 +51,12 @@ void add_sampling_options(CLI::App& command, PlanOptions& options) {
   add_label_option(command, options.label);
 }
 
+void add_min_gain_option(CLI::App& command, PlanOptions& options) {
+  command.add_option("--min-gain", options.min_gain, "The gain that makes a change worth it")
+      ->type_name("PERCENT")
+      ->capture_default_str();
+}
+
 void add_plan_options(CLI::App& command, PlanOptions& options) {
   add_list_option(command, "--tasks", options.tasks, "Independent tasks (default: 4)");
   add_list_option(command, "--streams", options.streams,
@@ -64,9 +70,7 @@ void add_plan_options(CLI::App& command, PlanOptions& options) {
   add_list_option(command, "--cache", options.caches, "L2 before each sample: warm, flushed");
   add_list_option(command, "--iterations", options.iterations,
                   "Run the tasks this often back to back, as a program's loop does");
-  command.add_option("--min-gain", options.min_gain, "The gain that makes a change worth it")
-      ->type_name("PERCENT")
-      ->capture_default_str();
+  add_min_gain_option(command, options);
   command.add_flag("--no-trace", options.no_trace, "Take times only, and no CUPTI records");
   add_sampling_options(command, options);
 }

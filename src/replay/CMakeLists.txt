@@ -13,9 +13,11 @@ add_executable(tailwave-replayer
   measure_capture.cpp
   order_check.cpp
   placement.cpp
-  replayer.cpp)
+  replayer.cpp
+  step_bench.cpp
+  step_planner.cpp)
 target_link_libraries(tailwave-replayer PRIVATE
-  tailwave_replay tailwave_runner tailwave_survey tailwave_warnings)
+  tailwave_plan tailwave_replay tailwave_verdict tailwave_runner tailwave_survey tailwave_warnings)
 set_target_properties(tailwave-replayer PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}" LINKER_LANGUAGE CXX)
 add_dependencies(tailwave-replayer tailwave_patches)

@@ -8,6 +8,7 @@
 
 #include "base/clock.hpp"
 #include "base/units.hpp"
+#include "capture/frames.hpp"
 #include "capture/refusal.hpp"
 #include "formats/capture/capture_file.hpp"
 #include "process/interruption.hpp"
@@ -57,6 +58,20 @@ std::string names_seen(const CaptureSettings& settings, const Mailbox& mailbox) 
   clean_exit ? throw InputError(message) : throw RunError(message);
 }
 
+/// Too few of the program's kernels for that loop to be its main one. Set-up has loops too.
+bool in_minor_loop(const Mailbox& mailbox) {
+  return mailbox.kernels_in_loop * 10 < mailbox.kernels;
+}
+
+[[noreturn]] void explain_no_loop(const std::string& ending, bool clean_exit) {
+  const std::string message = fmt::format(
+      "{}, and no main loop was found: that takes five passes that launch much the same kernels. "
+      "To plan work that runs only once, mark it with an NVTX range (nvtxRangePushA and "
+      "nvtxRangePop, or torch.cuda.nvtx.range), and pass its name to --range",
+      ending);
+  clean_exit ? throw InputError(message) : throw RunError(message);
+}
+
 [[noreturn]] void pass_on_error(const Mailbox& mailbox) {
   const std::string text = mailbox.error_stack.get();
   std::vector<Stack> stacks = {text.empty() ? Stack() : parse_stack(text)};
@@ -94,10 +109,14 @@ bool capture_program(const std::vector<std::string>& program, CaptureSettings se
       (mailbox->finished || mailbox->instances >= settings.instances)) {
     pass_on_error(*mailbox);
   }
+  const std::string ending =
+      status ? "the program ended with " + ending_text(*status) : "the time-out passed";
+  if (settings.range.empty() && settings.kernel.empty() &&
+      (!holds_capture(file) || (status && in_minor_loop(*mailbox)))) {
+    explain_no_loop(ending, status == 0);
+  }
   if (!holds_capture(file)) {
-    explain(settings, *mailbox,
-            status ? "the program ended with " + ending_text(*status) : "the time-out passed",
-            status == 0);
+    explain(settings, *mailbox, ending, status == 0);
   }
   CaptureFile captured(file.shared_path());
   resolve_lines(captured.capture.stacks);

@@ -8,32 +8,29 @@ CapturedWorkload::CapturedWorkload(const Capture& capture, CheckedHotspot& hotsp
     : capture_(&capture),
       hotspot_(&hotspot),
       options_(std::move(options)),
-      placement_((options_.renamed ? hotspot.renamed : hotspot.original).get()),
-      nodes_(capture.task_names.size()) {
-  const DependenceGraph& graph = hotspot.graph;
-  std::vector<int> entry_of(graph.lanes.size(), -1);
-  for (int node = 0; node < std::ssize(entry_of); ++node) {
-    if (capture.operations[node].action != Action::wait) {
-      entry_of[node] = static_cast<int>(precedence_.entries.size());
-      precedence_.entries.push_back(
-          {graph.lanes[node], options_.keep_barriers ? graph.segments[node] : 0});
-      nodes_[graph.lanes[node]].push_back(node);
-    }
-  }
-  for (const Edge& edge : graph.edges) {
-    if (entry_of[edge.from] >= 0 && entry_of[edge.to] >= 0) {
-      precedence_.entries[entry_of[edge.to]].after.push_back(entry_of[edge.from]);
-    }
+      placement_(options_.placement != nullptr ? options_.placement : hotspot.renamed.get()),
+      nodes_(capture.task_names.size()),
+      precedence_(precedence_of(hotspot.survey, hotspot.graph, options_.keep_barriers)) {
+  for (const int node : work_nodes(hotspot.survey)) {
+    nodes_[hotspot.graph.lanes[node]].push_back(node);
   }
 }
 
-Workload& CapturedWorkload::on_one_stream() {
-  if (!serial_) {
+Workload& CapturedWorkload::for_schedule(const Schedule& schedule) {
+  std::unique_ptr<CapturedWorkload>& variant = variants_[schedule.serial() ? Schedule() : schedule];
+  if (!variant && schedule.serial()) {
     Options options = options_;
-    options.renamed = false;
-    serial_ = std::make_unique<CapturedWorkload>(*capture_, *hotspot_, options);
+    options.placement = hotspot_->original.get();
+    variant = std::make_unique<CapturedWorkload>(*capture_, *hotspot_, options);
   }
-  return *serial_;
+  return variant ? *variant : *this;
+}
+
+void CapturedWorkload::assign(const Schedule& schedule, Timetable timetable, Placement& placement) {
+  Options options = options_;
+  options.placement = &placement;
+  options.timetable = std::move(timetable);
+  variants_[schedule] = std::make_unique<CapturedWorkload>(*capture_, *hotspot_, options);
 }
 
 void CapturedWorkload::reset(cudaStream_t /*stream*/) {
@@ -67,11 +64,7 @@ std::string CapturedWorkload::obstacle(Launch launch) const {
 
 // The first lane keeps the program's buffers, and they are as large as the copies of them.
 std::int64_t CapturedWorkload::scratch_bytes(int task) const {
-  const DependenceGraph& graph = hotspot_->graph;
-  std::vector<std::int64_t> copied(nodes_.size());
-  for (const Move& move : graph.renaming.moves) {
-    copied[graph.lanes[graph.uses[move.use].node]] += static_cast<std::int64_t>(move.extent.size());
-  }
+  const std::vector<std::int64_t> copied = copied_bytes(hotspot_->graph, nodes_.size());
   return task == 0 && copied[0] == 0 ? std::ranges::max(copied) : copied[task];
 }
 

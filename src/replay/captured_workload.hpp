@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -16,7 +17,8 @@ class CapturedWorkload final : public OrderedWorkload {
     HostPace pace;
     Ns own_work_ns = 0;
     bool keep_barriers = true;
-    bool renamed = true;
+    Placement* placement = nullptr;  ///< Null: the hotspot's renamed one.
+    std::optional<Timetable> timetable;
   };
 
   CapturedWorkload(const Capture& capture, CheckedHotspot& hotspot, Options options);
@@ -34,7 +36,13 @@ class CapturedWorkload final : public OrderedWorkload {
 
   const Precedence& precedence() const override { return precedence_; }
   Ns own_work_ns() const override { return options_.own_work_ns; }
-  Workload& on_one_stream() override;
+  const Timetable* timetable() const override {
+    return options_.timetable ? &*options_.timetable : nullptr;
+  }
+  Workload& for_schedule(const Schedule& schedule) override;
+
+  /// From now on, for_schedule() gives this schedule the timetable on that placement.
+  void assign(const Schedule& schedule, Timetable timetable, Placement& placement);
 
   bool has_barriers() const {
     return precedence_.entries.front().segment != precedence_.entries.back().segment;
@@ -47,7 +55,7 @@ class CapturedWorkload final : public OrderedWorkload {
   Placement* placement_;
   std::vector<std::vector<int>> nodes_;  ///< Of each lane, without the waits.
   Precedence precedence_;
-  std::unique_ptr<CapturedWorkload> serial_;
+  std::map<Schedule, std::unique_ptr<CapturedWorkload>> variants_;
 };
 
 }  // namespace tailwave

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
+#include "capture/frames.hpp"
 #include "trace/kernel_name.hpp"
 
 namespace tailwave {
@@ -86,9 +88,8 @@ std::vector<CapturedTask> tasks_of(const Capture& capture, const DependenceGraph
       ++(operation.between ? task.before_range : operation.kernel ? task.kernels : task.copies);
     }
   }
-  for (const Move& move : graph.renaming.moves) {
-    tasks[graph.lanes[graph.uses[move.use].node]].cloned_bytes +=
-        static_cast<std::int64_t>(move.extent.size());
+  for (auto [task, bytes] : std::views::zip(tasks, copied_bytes(graph, tasks.size()))) {
+    task.cloned_bytes = bytes;
   }
   return tasks;
 }
@@ -125,6 +126,9 @@ Hotspot describe_hotspot(const Capture& capture, const Survey& survey, const Dep
     const Operation& operation = capture.operations[i];
     if (outcome.varying[i] && findings.varying.size() < most_listed) {
       findings.varying.push_back(site_of(capture, i));
+    }
+    if (!findings.uncapturable && refuses_graphs(capture.stacks[operation.stack])) {
+      findings.uncapturable = site_of(capture, i);
     }
     findings.uses_graphs |= operation.in_graph;
     if (operation.action != Action::wait) {

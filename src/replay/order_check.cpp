@@ -19,8 +19,8 @@ struct Digests {
 
 class Checker {
  public:
-  Checker(Stage& stage, Survey survey, Progress& progress)
-      : stage_(&stage), progress_(&progress), hotspot_{std::move(survey)} {
+  Checker(Stage& stage, Survey survey, const RenamingGoal& goal, Progress& progress)
+      : stage_(&stage), goal_(&goal), progress_(&progress), hotspot_{std::move(survey)} {
     in_order_.resize(hotspot_.survey.nodes.size());
     std::iota(in_order_.begin(), in_order_.end(), 0);
   }
@@ -95,7 +95,8 @@ class Checker {
     for (const int node : failures) {
       hotspot_.survey.nodes[node].unobserved |= std::ranges::count(failures, node) > 1;
     }
-    hotspot_.graph = build_graph(hotspot_.survey, {failures.begin(), failures.end()});
+    hotspot_.pinned = {failures.begin(), failures.end()};
+    hotspot_.graph = build_graph(hotspot_.survey, hotspot_.pinned, *goal_);
     hotspot_.original.reset();
     hotspot_.renamed.reset();
     const Bytes unseen = find_unseen_changes();
@@ -199,6 +200,7 @@ class Checker {
   }
 
   Stage* stage_;
+  const RenamingGoal* goal_;
   Progress* progress_;
   CheckedHotspot hotspot_;
   std::vector<int> in_order_;
@@ -209,8 +211,8 @@ class Checker {
 }  // namespace
 
 CheckedHotspot check_hotspot(Stage& stage, Survey survey, std::vector<int> failures,
-                             Progress& progress) {
-  return Checker(stage, std::move(survey), progress).run(std::move(failures));
+                             const RenamingGoal& goal, Progress& progress) {
+  return Checker(stage, std::move(survey), goal, progress).run(std::move(failures));
 }
 
 }  // namespace tailwave

@@ -12,6 +12,7 @@ namespace tailwave {
 struct CheckedHotspot {
   Survey survey;
   DependenceGraph graph;
+  std::set<int> pinned;  ///< Nodes whose buffers must not be renamed.
   CheckOutcome outcome;
   std::unique_ptr<Placement> original;
   std::unique_ptr<Placement> renamed;
@@ -24,6 +25,6 @@ struct CheckedHotspot {
 /// and compares every output. A node that fails is given its own buffers back, and at its second
 /// failure counts as unobserved. `failures` has those of earlier processes, which ended in a fault.
 CheckedHotspot check_hotspot(Stage& stage, Survey survey, std::vector<int> failures,
-                             Progress& progress);
+                             const RenamingGoal& goal, Progress& progress);
 
 }  // namespace tailwave

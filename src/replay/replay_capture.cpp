@@ -38,7 +38,8 @@ class Replay {
       : capture_(&capture),
         deadline_(request.deadline),
         run_(&run),
-        job_{.capture = request.path,
+        job_{.plans = request.plans,
+             .capture = request.path,
              .survey = survey_.shared_path(),
              .copies = request.copies,
              .switch_ns = request.switch_ns,
@@ -169,7 +170,7 @@ class Replay {
 }  // namespace
 
 void replay_capture(Capture capture, const ReplayRequest& request, Run& run) {
-  multiply(capture, request.copies);
+  request.plans ? make_one_task(capture) : multiply(capture, request.copies);
   run.experiments.at(0).fail(Status::unavailable, "not measured");
   Replay replay(capture, request, run);
   replay.survey();

@@ -11,6 +11,7 @@ struct ReplayRequest {
   int copies = 1;
   Ns switch_ns = 0;
   Ns deadline = 0;
+  bool plans = false;  ///< The capture is one step, whose best schedule is to be found.
 };
 
 /// Surveys and measures a capture in processes of their own, and fills in the run's one experiment.

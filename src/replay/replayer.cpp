@@ -51,7 +51,7 @@ void replay(const ReplayJob& job, const Child::Send& send) {
   CaptureFile file(job.capture);
   const ProgramTimes times = program_times(file.capture, file.observations);
   file.capture.copies = job.copies;
-  multiply(file.capture, job.copies);
+  job.plans ? make_one_task(file.capture) : multiply(file.capture, job.copies);
 
   if (job.surveys) {
     const auto folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();

@@ -5,9 +5,12 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <span>
+
+#include "capture/frames.hpp"
 
 namespace tailwave {
 namespace {
@@ -86,6 +89,19 @@ class Binary {
   Dwarf* dwarf_;
 };
 
+/// nvcc launches a kernel through a function that has the kernel's name and first line.
+void drop_launch_stub(Stack& stack) {
+  const auto stub = std::ranges::find_if(
+      stack, [](const Frame& frame) { return frame.function.starts_with("__device_stub_"); });
+  const auto caller = std::find_if_not(stub, stack.end(), in_framework);
+  if (caller != stack.end()) {
+    const std::string name = caller->function.substr(0, caller->function.find('<'));
+    if (stub->function.contains(std::to_string(name.size()) + name)) {
+      stack.erase(caller);
+    }
+  }
+}
+
 }  // namespace
 
 void resolve_lines(std::vector<Stack>& stacks) {
@@ -101,6 +117,7 @@ void resolve_lines(std::vector<Stack>& stacks) {
       }
       resolved.insert(resolved.end(), entry->second.begin(), entry->second.end());
     }
+    drop_launch_stub(resolved);
     stack = std::move(resolved);
   }
 }

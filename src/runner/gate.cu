@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <array>
+
 #include "runner/gate.hpp"
 #include "runner/streams.hpp"
 #include "tailwave/global_timer.cuh"
@@ -47,6 +50,25 @@ std::optional<Ns> Gate::time(cudaStream_t stream, Ns timeout_ns,
   flags->open = 1;
   check(cudaStreamSynchronize(stream));
   return flags->timed_out != 0 ? std::nullopt : std::optional(elapsed_ns(start_, end_));
+}
+
+std::optional<Ns> Gate::kernel_gap_ns(cudaStream_t stream) {
+  constexpr int kernels = 64;
+  mark_records(stream);
+  std::array<Ns, 3> times{};
+  for (Ns& each : times) {
+    const std::optional<Ns> chain = time(stream, 50'000'000, [&] {
+      for (int kernel = 0; kernel < kernels; ++kernel) {
+        tailwave_mark<<<1, 1, 0, stream>>>();
+      }
+    });
+    if (!chain) {
+      return std::nullopt;
+    }
+    each = *chain / kernels;
+  }
+  std::sort(times.begin(), times.end());
+  return times[1];
 }
 
 }  // namespace tailwave

@@ -23,6 +23,10 @@ class Gate {
   /// Run the same work ungated first, so that its kernels are loaded.
   std::optional<Ns> time(cudaStream_t stream, Ns timeout_ns, const std::function<void()>& enqueue);
 
+  /// From one empty kernel to the next on this stream, or nothing if the gate timed out. Each
+  /// context draws its own, and all its times outside a graph move with that.
+  std::optional<Ns> kernel_gap_ns(cudaStream_t stream);
+
   struct Flags {
     int open;
     int timed_out;

@@ -13,8 +13,11 @@ class OrderedWorkload : public Workload {
   /// The host's time that a graph would not remove.
   virtual Ns own_work_ns() const = 0;
 
-  /// The same work as one stream would do it, which needs no copies of buffers.
-  virtual Workload& on_one_stream() = 0;
+  /// If it has one, it runs on that, whichever stream count it is asked for.
+  virtual const Timetable* timetable() const = 0;
+
+  /// The same work as that schedule does it. One stream needs no copies of buffers, for example.
+  virtual Workload& for_schedule(const Schedule& schedule) = 0;
 };
 
 }  // namespace tailwave

@@ -18,7 +18,7 @@ class Remedies {
     const Remedy remedy = schedule.remedy;
     if (remedy == Remedy::none) {
       auto* const ordered = dynamic_cast<OrderedWorkload*>(workload_);
-      return ordered != nullptr && schedule.serial() ? ordered->on_one_stream() : *workload_;
+      return ordered != nullptr ? ordered->for_schedule(schedule) : *workload_;
     }
     std::unique_ptr<Workload>& made = made_[remedy];
     if (!made) {

@@ -167,6 +167,20 @@ void sample(GpuResources& gpu, std::vector<Contender>& contenders, Experiment& e
   }
 }
 
+/// Of the streams that have a hardware queue each by default.
+std::optional<std::vector<Ns>> kernel_gaps(GpuResources& gpu, const Plan& plan) {
+  const int streams = std::min(std::ranges::max(plan.schedules, {}, &Schedule::streams).streams, 8);
+  std::vector<Ns> gaps;
+  for (int stream = 0; stream < streams; ++stream) {
+    const std::optional<Ns> gap = gpu.gate.kernel_gap_ns(gpu.streams.at(stream));
+    if (!gap) {
+      return std::nullopt;
+    }
+    gaps.push_back(*gap);
+  }
+  return gaps;
+}
+
 }  // namespace
 
 void time_schedules(GpuResources& gpu, Workload& workload, Experiment& experiment) {
@@ -178,6 +192,7 @@ void time_schedules(GpuResources& gpu, Workload& workload, Experiment& experimen
     experiment.scratch_bytes.push_back(workload.scratch_bytes(task));
   }
   sample(gpu, contenders, experiment);
+  experiment.kernel_gap_ns = kernel_gaps(gpu, experiment.plan);
   if (experiment.plan.trace) {
     record_blocks(gpu, workload, experiment);
   }

@@ -44,8 +44,13 @@ Trial::Trial(GpuResources& gpu, Workload& workload, const Experiment& experiment
     steps_of_task[task] = workload.steps(task);
   }
   const auto* const ordered = dynamic_cast<const OrderedWorkload*>(&workload);
-  set_steps(place_steps(steps_of_task, assignment, schedule.order,
-                        ordered != nullptr ? ordered->precedence() : Precedence()));
+  if (const Timetable* const own = ordered != nullptr ? ordered->timetable() : nullptr) {
+    streams_ = &gpu.streams_of(own->priority);
+    set_steps(own->steps());
+  } else {
+    set_steps(place_steps(steps_of_task, assignment, schedule.order,
+                          ordered != nullptr ? ordered->precedence() : Precedence()));
+  }
   if (launch_ == Launch::live) {
     set_pace(workload.host_pace());
   } else if (launch_ == Launch::graph && ordered != nullptr) {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
-#include <queue>
+
+#include "schedule/topological_order.hpp"
 
 namespace tailwave {
 namespace {
@@ -72,18 +72,58 @@ bool any_unobserved(const Survey& survey) {
 
 }  // namespace
 
-DependenceGraph build_graph(const Survey& survey, const std::set<int>& pinned) {
+DependenceGraph build_graph(const Survey& survey, const std::set<int>& pinned,
+                            const RenamingGoal& goal) {
   DependenceGraph graph{.uses = find_uses(survey)};
   graph.flow = follow(graph.uses);
   graph.lanes = find_lanes(survey, graph);
   find_barriers(survey, graph);
+  return rename_for(survey, std::move(graph), pinned, goal);
+}
+
+DependenceGraph rename_for(const Survey& survey, DependenceGraph graph, const std::set<int>& pinned,
+                           const RenamingGoal& goal) {
+  graph.edges.clear();
   graph.renaming = any_unobserved(survey)
                        ? Renaming{.distance = std::vector<Address>(graph.uses.size()),
                                   .conflicts = graph.flow.conflicts}
-                       : rename(survey, graph.uses, graph.flow, graph.lanes, pinned);
+                       : rename(survey, graph.uses, graph.flow, graph.lanes, pinned, goal);
   add_observed_edges(survey, graph);
   add_unobserved_edges(survey, graph.edges);
   return graph;
+}
+
+std::vector<std::int64_t> copied_bytes(const DependenceGraph& graph, std::size_t lanes) {
+  std::vector<std::int64_t> copied(lanes);
+  for (const Move& move : graph.renaming.moves) {
+    copied[graph.lanes[graph.uses[move.use].node]] += static_cast<std::int64_t>(move.extent.size());
+  }
+  return copied;
+}
+
+std::vector<int> work_nodes(const Survey& survey) {
+  std::vector<int> nodes;
+  for (int node = 0; node < std::ssize(survey.nodes); ++node) {
+    if (survey.nodes[node].waiting == Waiting::no) {
+      nodes.push_back(node);
+    }
+  }
+  return nodes;
+}
+
+Precedence precedence_of(const Survey& survey, const DependenceGraph& graph, bool keep_barriers) {
+  Precedence precedence;
+  std::vector<int> entry_of(survey.nodes.size(), -1);
+  for (const int node : work_nodes(survey)) {
+    entry_of[node] = static_cast<int>(precedence.entries.size());
+    precedence.entries.push_back({graph.lanes[node], keep_barriers ? graph.segments[node] : 0});
+  }
+  for (const Edge& edge : graph.edges) {
+    if (entry_of[edge.from] >= 0 && entry_of[edge.to] >= 0) {
+      precedence.entries[entry_of[edge.to]].after.push_back(entry_of[edge.from]);
+    }
+  }
+  return precedence;
 }
 
 std::vector<TaskEdge> task_edges(const Survey& survey, const DependenceGraph& graph) {
@@ -116,31 +156,11 @@ std::vector<TaskEdge> task_edges(const Survey& survey, const DependenceGraph& gr
 }
 
 std::vector<int> latest_first(const DependenceGraph& graph) {
-  std::vector<std::vector<int>> successors(graph.lanes.size());
-  std::vector<int> unmet(graph.lanes.size());
+  std::vector<std::vector<int>> after(graph.lanes.size());
   for (const Edge& edge : graph.edges) {
-    successors[edge.from].push_back(edge.to);
-    ++unmet[edge.to];
+    after[edge.to].push_back(edge.from);
   }
-  std::priority_queue<std::pair<int, int>> ready;
-  const auto offer = [&](int node) {
-    if (unmet[node] == 0) {
-      ready.emplace(-graph.segments[node], node);
-    }
-  };
-  for (int node = 0; node < std::ssize(unmet); ++node) {
-    offer(node);
-  }
-  std::vector<int> order;
-  while (!ready.empty()) {
-    order.push_back(ready.top().second);
-    ready.pop();
-    for (const int next : successors[order.back()]) {
-      --unmet[next];
-      offer(next);
-    }
-  }
-  return order;
+  return topological_order(after, [&](int node) { return std::pair(graph.segments[node], -node); });
 }
 
 std::vector<bool> with_readers(const DependenceGraph& graph, std::vector<bool> marked) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "schedule/renaming.hpp"
+#include "schedule/step_order.hpp"
 
 namespace tailwave {
 
@@ -31,7 +32,22 @@ struct DependenceGraph {
 };
 
 /// The buffers of `pinned` nodes are not renamed. Nor is any, if a node was not observed.
-DependenceGraph build_graph(const Survey& survey, const std::set<int>& pinned = {});
+DependenceGraph build_graph(const Survey& survey, const std::set<int>& pinned = {},
+                            const RenamingGoal& goal = {});
+
+/// The same graph with other buffers renamed.
+DependenceGraph rename_for(const Survey& survey, DependenceGraph graph, const std::set<int>& pinned,
+                           const RenamingGoal& goal);
+
+/// For each lane, the size of the buffers that were renamed for it.
+std::vector<std::int64_t> copied_bytes(const DependenceGraph& graph, std::size_t lanes);
+
+/// The nodes that put work on the GPU, which leaves out the waits.
+std::vector<int> work_nodes(const Survey& survey);
+
+/// An entry for each of those, whose task is its lane.
+Precedence precedence_of(const Survey& survey, const DependenceGraph& graph,
+                         bool keep_barriers = true);
 
 /// An observed reason why one task has to wait for another.
 struct TaskEdge {

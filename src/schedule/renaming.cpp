@@ -18,8 +18,8 @@ bool passes_bytes(const Conflict& conflict) {
 class Renamer {
  public:
   Renamer(const Survey& survey, std::span<const Use> uses, const Flow& flow,
-          std::span<const int> lanes, const std::set<int>& pinned)
-      : uses_(uses), flow_(&flow), lanes_(lanes), sets_(uses.size()) {
+          std::span<const int> lanes, const std::set<int>& pinned, const RenamingGoal& goal)
+      : uses_(uses), flow_(&flow), lanes_(lanes), goal_(&goal), sets_(uses.size()) {
     const Bytes fixed = survey.fixed | survey.shared_with_host;
     for (const Use& use : uses) {
       const Bytes bytes = use.footprint.all();
@@ -28,7 +28,9 @@ class Renamer {
     }
     join_neighbours();
     join_values();
-    join_within_lanes();
+    if (!goal.frees) {
+      join_within_lanes();
+    }
   }
 
   Renaming run() && {
@@ -115,13 +117,18 @@ class Renamer {
     }
   }
 
+  bool hinders(const Conflict& conflict) const {
+    return goal_->frees ? goal_->frees(uses_[conflict.from].node, uses_[conflict.to].node)
+                        : lane_of(conflict.from) != lane_of(conflict.to);
+  }
+
   bool move_contested(Renaming& result) {
     const std::size_t before = result.moves.size();
     for (const Conflict& conflict : result.conflicts) {
       const int use = web_of(conflict.to).movable ? conflict.to : conflict.from;
       Web& web = web_of(use);
-      if (lane_of(conflict.from) == lane_of(conflict.to) || !web.movable || web.distance != 0 ||
-          &web_of(conflict.from) == &web_of(conflict.to)) {
+      if (!web.movable || web.distance != 0 || &web_of(conflict.from) == &web_of(conflict.to) ||
+          !hinders(conflict) || result.fresh_bytes + web.extent.size() > goal_->most_bytes) {
         continue;
       }
       const Address offset = web.extent.begin % kept_alignment;
@@ -137,6 +144,7 @@ class Renamer {
   std::span<const Use> uses_;
   const Flow* flow_;
   std::span<const int> lanes_;
+  const RenamingGoal* goal_;
   boost::disjoint_sets_with_storage<> sets_;
   std::vector<Web> webs_;  ///< Valid at each set's representative.
 };
@@ -144,8 +152,9 @@ class Renamer {
 }  // namespace
 
 Renaming rename(const Survey& survey, std::span<const Use> uses, const Flow& flow,
-                std::span<const int> lane_of_node, const std::set<int>& pinned) {
-  return Renamer(survey, uses, flow, lane_of_node, pinned).run();
+                std::span<const int> lane_of_node, const std::set<int>& pinned,
+                const RenamingGoal& goal) {
+  return Renamer(survey, uses, flow, lane_of_node, pinned, goal).run();
 }
 
 }  // namespace tailwave

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <limits>
 #include <set>
 #include <span>
 #include <vector>
@@ -25,9 +27,17 @@ struct Renaming {
   std::vector<Conflict> conflicts;  ///< Those that are left, at the program's addresses.
 };
 
+/// What renaming is for, where that is not to separate lanes.
+struct RenamingGoal {
+  /// Whether the later of two nodes is to be free to start before the earlier has finished.
+  std::function<bool(int earlier, int later)> frees;
+  Address most_bytes = std::numeric_limits<Address>::max();
+};
+
 /// Uses that pass bytes to each other form a web, which can only move as a whole. Moves the webs
 /// that tie two lanes together only because they share addresses. Uses of `pinned` nodes stay.
 Renaming rename(const Survey& survey, std::span<const Use> uses, const Flow& flow,
-                std::span<const int> lane_of_node, const std::set<int>& pinned);
+                std::span<const int> lane_of_node, const std::set<int>& pinned,
+                const RenamingGoal& goal);
 
 }  // namespace tailwave

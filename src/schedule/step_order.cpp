@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
-#include <queue>
-#include <tuple>
 #include <utility>
+
+#include "schedule/topological_order.hpp"
 
 namespace tailwave {
 namespace {
@@ -33,40 +33,44 @@ std::vector<PlacedStep> preferred_order(std::span<const int> steps_of_task,
 /// The entries, each as early by `rank` as its segment, its task and its edges allow.
 std::vector<int> allowed_order(const Precedence& precedence, const std::vector<int>& rank) {
   const std::vector<Precedence::Entry>& entries = precedence.entries;
-  std::vector<std::vector<int>> successors(entries.size());
-  std::vector<std::size_t> unmet(entries.size());
+  std::vector<std::vector<int>> after;
   std::map<int, int> last_of_task;
-  using Key = std::tuple<int, int, int>;
-  std::priority_queue<Key, std::vector<Key>, std::greater<>> ready;
-  const auto offer = [&](int entry) {
-    if (unmet[entry] == 0) {
-      ready.emplace(entries[entry].segment, rank[entry], entry);
-    }
-  };
   for (int entry = 0; entry < std::ssize(entries); ++entry) {
-    std::vector<int> before = entries[entry].after;
+    after.push_back(entries[entry].after);
     if (const auto [last, first] = last_of_task.try_emplace(entries[entry].task, entry); !first) {
-      before.push_back(std::exchange(last->second, entry));
-    }
-    for (const int earlier : before) {
-      successors[earlier].push_back(entry);
-    }
-    unmet[entry] = before.size();
-    offer(entry);
-  }
-  std::vector<int> order;
-  while (!ready.empty()) {
-    order.push_back(std::get<2>(ready.top()));
-    ready.pop();
-    for (const int next : successors[order.back()]) {
-      --unmet[next];
-      offer(next);
+      after.back().push_back(std::exchange(last->second, entry));
     }
   }
-  return order;
+  return topological_order(
+      after, [&](int entry) { return std::pair(entries[entry].segment, rank[entry]); });
 }
 
 }  // namespace
+
+bool Timetable::precedes(int first, int second) const {
+  const std::vector<int>& reached = reached_[second];
+  const int stream = steps_[first].stream;
+  return steps_[first].segment < steps_[second].segment ||
+         (first < second && stream < std::ssize(reached) && reached[stream] >= first);
+}
+
+void Timetable::add(PlacedStep step, std::vector<int> after) {
+  tails_.resize(std::max<std::size_t>(tails_.size(), step.stream + 1), -1);
+  const int tail = std::exchange(tails_[step.stream], static_cast<int>(steps_.size()));
+  std::vector<int> reached = tail >= 0 ? reached_[tail] : std::vector<int>();
+  reached.resize(tails_.size(), -1);
+  // The latest first, as it may have waited for the others.
+  std::ranges::sort(after, std::greater());
+  for (const int earlier : after) {
+    if (steps_[earlier].segment == step.segment && reached[steps_[earlier].stream] < earlier) {
+      step.waits_for.push_back(earlier);
+      std::ranges::transform(reached_[earlier], reached, reached.begin(), std::ranges::max);
+    }
+  }
+  reached[step.stream] = tails_[step.stream];
+  reached_.push_back(std::move(reached));
+  steps_.push_back(std::move(step));
+}
 
 std::vector<PlacedStep> place_steps(std::span<const int> steps_of_task,
                                     const Assignment& assignment, Order order,
@@ -88,29 +92,17 @@ std::vector<PlacedStep> place_steps(std::span<const int> steps_of_task,
   }
   const bool serial = std::ranges::max(assignment.stream_of_task) == 0;
 
-  std::vector<PlacedStep> steps;
+  Timetable timetable;
   std::vector<int> position(entries.size());
-  std::map<std::pair<int, int>, int> awaited;  // By waiting and awaited stream: up to where.
   for (const int entry : allowed_order(precedence, serial ? std::vector<int>(rank.size()) : rank)) {
     PlacedStep step = preferred[rank[entry]];
     step.segment = entries[entry].segment;
-    std::map<int, int> latest;
-    for (const int earlier : entries[entry].after) {
-      if (const PlacedStep& other = steps[position[earlier]];
-          other.stream != step.stream && other.segment == step.segment) {
-        latest[other.stream] = std::max(latest[other.stream], position[earlier]);
-      }
-    }
-    for (const auto& [stream, needed] : latest) {
-      if (int& reached = awaited.try_emplace({step.stream, stream}, -1).first->second;
-          reached < needed) {
-        step.waits_for.push_back(reached = needed);
-      }
-    }
-    position[entry] = static_cast<int>(steps.size());
-    steps.push_back(std::move(step));
+    std::vector<int> after = entries[entry].after;
+    std::ranges::transform(after, after.begin(), [&](int earlier) { return position[earlier]; });
+    position[entry] = static_cast<int>(timetable.steps().size());
+    timetable.add(std::move(step), std::move(after));
   }
-  return steps;
+  return timetable.steps();
 }
 
 }  // namespace tailwave

@@ -21,14 +21,15 @@ struct Rule {
 
 // The first match wins.
 constexpr auto rules = std::to_array<Rule>({
-    {"@(LaunchHostFunc*|StreamAddCallback)", other, calls_host},
+    {"@(LaunchHostFunc*|StreamAddCallback)", host_function, calls_host},
     {"Launch@(Kernel|KernelEx|CooperativeKernel)", launch, launches},
     {"?(Ext)?(Module)Launch*", launch, unknown},
     {"GraphLaunch*", graph_launch, launches_graph},
     {"Memcpy?(DtoD|HtoD|DtoH|2D|2DUnaligned|3D)?(Async)", copy_blocking, transfers},
     {"Memcpy*", copy_blocking, unknown},
     {"Memset*", memset, transfers},
-    {"Mem@(Prefetch|Advise)*", other, harmless},
+    {"MemPrefetch*", prefetch, harmless},
+    {"MemAdvise*", other, harmless},
     {"@(Device|Thread|Ctx)Synchronize", device_sync, waits},
     {"StreamSynchronize", stream_sync, waits},
     {"EventSynchronize", event_sync, waits},
@@ -54,15 +55,13 @@ constexpr auto rules = std::to_array<Rule>({
     {"DevicePrimaryCtx@(Retain|SetFlags)", other, harmless},
     {"Ctx@(Create|@(Set|Push|Pop)Current|Set@(Limit|CacheConfig))", other, harmless},
     {"Event@(Create|Destroy|ElapsedTime)", other, harmless},
-    {"Stream@(Create|CreateWithPriority|Destroy|IsCapturing)", other, harmless},
+    {"StreamCreate?(With*)", allocate, harmless},
+    {"StreamDestroy", release, harmless},
+    {"StreamIsCapturing", other, harmless},
     {"Mem@(Address@(Reserve|Free)|RetainAllocationHandle|Pool@(Create|Set*))", other, harmless},
     {"@(SurfObject@(Create|Destroy)|StreamAttachMemAsync|ThreadExchangeStreamCaptureMode)", other,
      harmless},
 });
-
-CallKind when_queued(CallKind kind) {
-  return kind == copy_blocking ? copy_async : kind == allocate || kind == release ? other : kind;
-}
 
 CallClass look_up(const std::string& name) {
   for (const std::string_view api : {"cuda", "cu", "hip"}) {
@@ -70,7 +69,8 @@ CallClass look_up(const std::string& name) {
       return name.starts_with(api) && fnmatch(each.pattern, &name[api.size()], FNM_EXTMATCH) == 0;
     });
     if (rule != rules.end()) {
-      return {name.ends_with("Async") ? when_queued(rule->kind) : rule->kind, rule->effect};
+      return {rule->kind == copy_blocking && name.ends_with("Async") ? copy_async : rule->kind,
+              rule->effect};
     }
   }
   return {};

@@ -35,9 +35,10 @@ void RecordAssembler::take(const OpRecord& record) {
 void RecordAssembler::take(const CallRecord& record) {
   auto known = call_types_.find(record.name);
   if (known == call_types_.end()) {
-    const CallType type{
-        .name = builder_->name(call_name(record.name)),
-        .kind = record.name == lazy_load_name ? CallKind::lazy_load : call_kind(record.name)};
+    const CallType type{.name = builder_->name(call_name(record.name)),
+                        .kind = record.name == lazy_load_name     ? CallKind::lazy_load
+                                : record.name == page_faults_name ? CallKind::page_faults
+                                                                  : call_kind(record.name)};
     known = call_types_.emplace(record.name, type).first;
   }
   last_time_ = std::max(last_time_, record.end);

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "capture/cubin.hpp"
+#include "capture/frames.hpp"
 #include "support/made_up_capture.hpp"
 #include "support/program.hpp"
 #include "tailwave/error.hpp"

@@ -23,11 +23,11 @@ TEST(ProgramTimes, ComeFromUncapturedGroups) {
   EXPECT_EQ(times.varying_shapes, "");
 }
 
-TEST(ProgramTimes, AreWorkedOutFromTheCaptureWithoutItsFirstUse) {
+TEST(ProgramTimes, AreUnknownWithoutUncapturedGroups) {
   const ProgramTimes times = program_times(made_up_capture(), {.traced = {{200}}});
-  EXPECT_THAT(times.samples, ElementsAre(210));
+  EXPECT_THAT(times.samples, ElementsAre());
   EXPECT_THAT(times.host_ns, ElementsAre(10, 10));
-  EXPECT_THAT(times.source, HasSubstr("worked out"));
+  EXPECT_THAT(times.source, HasSubstr("unknown"));
 }
 
 TEST(ProgramTimes, TakeATracedPassOnlyIfItIsQuickerThanTheCapturedOne) {
@@ -41,7 +41,7 @@ TEST(ProgramTimes, TakeATracedPassOnlyIfItIsQuickerThanTheCapturedOne) {
 TEST(ProgramTimes, IgnoreGroupsThatDoOtherWork) {
   const ProgramTimes times =
       program_times(made_up_capture(), {.timed = {{900, {7, 8}}}, .traced = {{200}, {800, false}}});
-  EXPECT_THAT(times.samples, ElementsAre(210));
+  EXPECT_THAT(times.samples, ElementsAre());
   EXPECT_EQ(times.kernel_ns, 200);
   EXPECT_THAT(times.varying_shapes, HasSubstr("from one pass to the next"));
 }
@@ -74,12 +74,13 @@ class Clock : public ::testing::Test {
     return group;
   }
 
-  GroupClock clock{2,
-                   {[this] { return host_ + waited_; }, [this] { return host_; },
-                    [this] {
-                      waited_ += 100;
-                      return true;
-                    }}};
+  GroupClock clock{
+      2,
+      {[this] { return host_ + waited_; }, [this] { return host_; }, [] { return Ns{0}; },
+       [this] {
+         waited_ += 100;
+         return true;
+       }}};
 
  private:
   Ns host_ = 0;

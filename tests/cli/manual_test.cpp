@@ -110,7 +110,7 @@ TEST(Manual, HasOnlyExamplesThatWork) {
         run_program({"env", "-C", scratch / "", "CUDA_VISIBLE_DEVICES=", "RANK=0", "WORLD_SIZE=1",
                      "sh", "-c", shell_words({built_program("tailwave")}) + ' ' + example});
     // Those that measure get as far as needing a GPU, the user's hotspot or the user's workload.
-    const std::regex lacking("no GPU|never occurred|no workload file");
+    const std::regex lacking("no GPU|never occurred|no main loop|no workload file");
     EXPECT_TRUE(outcome.status == 0 || std::regex_search(outcome.err, lacking)) << example << '\n'
                                                                                 << outcome.err;
   }

@@ -47,14 +47,20 @@ TEST_F(Replay, EndsAHang) {
 }
 
 TEST_F(Replay, FindsTheProgramsOwnTimeHoweverLongItRuns) {
-  for (const auto& [passes, source] : {std::pair("100", "31 uncaptured passes"),
-                                       {"4", "The capture begins with instance 5"},
-                                       {"1", "worked out from the records"}}) {
+  for (const auto& [passes, source] :
+       {std::pair("100", "31 uncaptured passes"), {"4", "The capture begins with instance 5"}}) {
     const Outcome outcome = replay({"hotspots", "plain", passes});
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_NEAR(as_written_us(), 420, 60) << passes;
     EXPECT_THAT(report(), HasSubstr(source));
   }
+}
+
+TEST_F(Replay, GivesNoSpeedUpOverAProgramThatRunsOnce) {
+  ASSERT_EQ(replay({"hotspots", "plain", "1"}).status, 0);
+  EXPECT_THAT(report(), HasSubstr("the program's own time is unknown"));
+  EXPECT_THAT(read_file(scratch / "out/results.csv"), ::testing::Not(HasSubstr(",as-written,")));
+  EXPECT_THAT(verdict().at("verdict"), HasSubstr("streams"));
 }
 
 TEST_F(Replay, HasItsCaptureWhateverTheProgramDoesNext) {

@@ -13,8 +13,9 @@ TEST(CallTable, CoversTheVariantsOfBothApis) {
   EXPECT_EQ(call_kind("cuMemcpyHtoDAsync_v2_ptsz"), CallKind::copy_async);
   EXPECT_EQ(call_kind("cudaMemcpy_ptds_v7000"), CallKind::copy_blocking);
   EXPECT_EQ(call_kind("cudaFree_v3020"), CallKind::release);
-  EXPECT_EQ(call_kind("cudaFreeAsync_v11020"), CallKind::other);
-  EXPECT_EQ(call_kind("cudaLaunchHostFunc_v10000"), CallKind::other);
+  EXPECT_EQ(call_kind("cudaFreeAsync_v11020"), CallKind::release);
+  EXPECT_EQ(call_kind("cudaLaunchHostFunc_v10000"), CallKind::host_function);
+  EXPECT_EQ(call_kind("cudaStreamCreateWithFlags_v5000"), CallKind::allocate);
   EXPECT_EQ(call_kind("___"), CallKind::other);
 }
 

@@ -36,8 +36,10 @@ std::optional<double> Evaluation::streams_speedup() const {
   if (verdict.advice < Advice::dependent) {
     return std::nullopt;
   }
+  const bool live =
+      verdict.choice.row != nullptr && verdict.choice.row->schedule.launch == Launch::live;
   const Row* const row =
-      showcase(verdict.choice.row != nullptr ? verdict.choice.row->schedule.launch : Launch::graph);
+      planned != nullptr ? planned : showcase(live ? Launch::live : Launch::graph);
   return row != nullptr && of(*row).speedup ? std::optional(of(*row).speedup->value) : std::nullopt;
 }
 
@@ -46,6 +48,9 @@ std::vector<Evaluation> evaluate(const Run& run) {
   for (const Experiment& experiment : run.experiments) {
     Evaluation& evaluation = evaluations.emplace_back(
         Evaluation{&experiment, judge(experiment, run.environment, run.min_gain)});
+    if (experiment.hotspot && experiment.hotspot->step) {
+      evaluation.planned = planned_row(experiment, run.min_gain);
+    }
     for (const Row& row : experiment.rows) {
       evaluation.figures.push_back(row_figures(experiment, row, run.environment.device));
     }

@@ -13,6 +13,7 @@ struct Evaluation {
   const Experiment* experiment = nullptr;
   Verdict verdict;
   std::vector<RowFigures> figures;  ///< One for each row.
+  const Row* planned = nullptr;     ///< For a step: the row that its plan describes.
 
   const RowFigures& of(const Row& row) const { return figures[&row - experiment->rows.data()]; }
 

@@ -31,7 +31,7 @@ void add_gain(RowFigures& figures, const Experiment& experiment, const Row& seri
   if (&row == &serial) {
     return;
   }
-  if (row.schedule.remedy == Remedy::none) {
+  if (row.schedule.remedy == Remedy::none && !(experiment.hotspot && experiment.hotspot->step)) {
     figures.model_speedup =
         model_speedup(*serial.records, device, experiment.plan.tasks, row.schedule.streams);
   }

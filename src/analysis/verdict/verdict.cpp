@@ -18,11 +18,41 @@ Interval gain_over(const Row& before, const Row& after) {
   return ratio(median(before.samples), median(after.samples));
 }
 
+bool is_step(const Experiment& experiment) {
+  return experiment.hotspot && experiment.hotspot->step;
+}
+
+/// A step's schedule is found for the user, so more streams are no more effort. They only have to
+/// be measurably faster.
+const Row* best_on_streams(const Experiment& experiment, Launch launch) {
+  const Row* best = nullptr;
+  for (const Row& row : experiment.rows) {
+    if (row.ok() && row.schedule.launch == launch && !row.schedule.serial() &&
+        (best == nullptr || gain_over(*best, row).value > 1.005)) {
+      best = &row;
+    }
+  }
+  return best;
+}
+
+/// What the options have to beat, besides the program as written. A step can lack `live` rows.
+const Row* serial_replay(const Experiment& experiment) {
+  const Row* const live = experiment.serial(Launch::live);
+  if (live != nullptr || !is_step(experiment)) {
+    return live;
+  }
+  const std::optional<HotspotFindings>& findings = experiment.hotspot->findings;
+  return experiment.serial(findings && findings->uses_graphs ? Launch::graph : Launch::as_written);
+}
+
 std::vector<const Row*> options_by_effort(const Experiment& experiment) {
   std::vector<const Row*> options;
   for (const Row& row : experiment.rows) {
-    if (row.ok() && (row.schedule.launch == Launch::live || row.schedule.launch == Launch::graph) &&
-        row.schedule.plain() && row.schedule != Schedule{}) {
+    const Launch launch = row.schedule.launch;
+    if (row.ok() && (launch == Launch::live || launch == Launch::graph) && row.schedule.plain() &&
+        &row != serial_replay(experiment) &&
+        (!is_step(experiment) || row.schedule.serial() ||
+         &row == best_on_streams(experiment, launch))) {
       options.push_back(&row);
     }
   }
@@ -53,8 +83,8 @@ bool already_concurrent(const Experiment& experiment) {
 /// no times of the program's to be held against.
 bool faithful(const Experiment& experiment) {
   const std::optional<double> ratio = kernel_time_ratio(experiment);
-  if (!ratio || experiment.serial(Launch::as_written) == nullptr) {
-    return experiment.serial(Launch::as_written) == nullptr;
+  if (!ratio) {
+    return experiment.hotspot->kernel_ns == 0 && experiment.serial(Launch::as_written) == nullptr;
   }
   double tolerated = tolerated_kernel_time_error;
   for (const CapturedTask& task : experiment.hotspot->tasks) {
@@ -78,7 +108,7 @@ Doubt doubt_in_surroundings(const Experiment& experiment, const Environment& env
       return Doubt::unchecked;
     }
   }
-  return experiment.serial(Launch::live) == nullptr ? Doubt::no_live : Doubt::none;
+  return serial_replay(experiment) == nullptr ? Doubt::no_live : Doubt::none;
 }
 
 Doubt doubt_in_serial(const Row& serial, const std::vector<const Row*>& options, double threshold) {
@@ -96,32 +126,8 @@ Doubt doubt_in_serial(const Row& serial, const std::vector<const Row*>& options,
   return Doubt::none;
 }
 
-Advice advice_for(const Schedule& schedule) {
-  if (schedule.launch == Launch::graph) {
-    return schedule.streams > 1 ? Advice::streams_graph : Advice::graph;
-  }
-  return schedule.streams > 1 ? Advice::streams : Advice::stay_serial;
-}
-
-}  // namespace
-
-Verdict judge(const Experiment& experiment, const Environment& environment, double min_gain) {
-  if (experiment.any(Status::wrong) || experiment.any(Status::failed) ||
-      !experiment.any(Status::ok)) {
-    return {};
-  }
-  if (experiment.hotspot && experiment.hotspot->independence == Independence::dependent) {
-    return {.advice = Advice::dependent};
-  }
-  if (const Doubt doubt = doubt_in_surroundings(experiment, environment); doubt != Doubt::none) {
-    return {.advice = Advice::inconclusive, .doubt = doubt};
-  }
-  const double threshold = 1 + min_gain;
-  const Row& serial = *experiment.serial(Launch::live);
-  const Row* const as_written = experiment.serial(Launch::as_written);
-  const Row& baseline = as_written != nullptr ? *as_written : serial;
-  const std::vector<const Row*> options = options_by_effort(experiment);
-
+Verdict choose(const Row& serial, const Row& baseline, const std::vector<const Row*>& options,
+               double threshold) {
   Verdict verdict{.choice = {&serial}, .best_without_graph = {&serial}};
   for (const Row* row : options) {
     const Option option{row, gain_over(baseline, *row)};
@@ -139,20 +145,62 @@ Verdict judge(const Experiment& experiment, const Environment& environment, doub
       verdict.best_other = option;
     }
   }
+  return verdict;
+}
 
+Advice advice_for(const Schedule& schedule) {
+  if (schedule.launch == Launch::graph) {
+    return schedule.streams > 1 ? Advice::streams_graph : Advice::graph;
+  }
+  return Advice::streams;
+}
+
+}  // namespace
+
+Verdict judge(const Experiment& experiment, const Environment& environment, double min_gain) {
+  if (experiment.any(Status::wrong) || experiment.any(Status::failed) ||
+      !experiment.any(Status::ok)) {
+    return {};
+  }
+  if (experiment.hotspot && experiment.hotspot->independence == Independence::dependent) {
+    return {.advice = Advice::dependent};
+  }
+  if (const Doubt doubt = doubt_in_surroundings(experiment, environment); doubt != Doubt::none) {
+    return {.advice = Advice::inconclusive, .doubt = doubt};
+  }
+  const double threshold = 1 + min_gain;
+  const Row& serial = *serial_replay(experiment);
+  const Row* const as_written = experiment.serial(Launch::as_written);
+  const Row& baseline = as_written != nullptr ? *as_written : serial;
+  const std::vector<const Row*> options = options_by_effort(experiment);
+  Verdict verdict = choose(serial, baseline, options, threshold);
   if (verdict.choice.row == &serial) {
     const Row& faster = gain_over(baseline, serial).value > 1 ? serial : baseline;
     verdict.doubt = doubt_in_serial(faster, options, threshold);
   } else if (a_half_refutes(serial, *verdict.choice.row, threshold, true)) {
     verdict.doubt = Doubt::drift;
   }
-  verdict.advice = verdict.doubt == Doubt::none ? advice_for(verdict.choice.row->schedule)
-                                                : Advice::inconclusive;
+  verdict.advice = verdict.doubt != Doubt::none    ? Advice::inconclusive
+                   : verdict.choice.row == &serial ? Advice::stay_serial
+                                                   : advice_for(verdict.choice.row->schedule);
   if (verdict.advice == Advice::stay_serial && as_written != nullptr &&
       already_concurrent(experiment)) {
     verdict.advice = Advice::keep;
   }
   return verdict;
+}
+
+const Row* planned_row(const Experiment& experiment, double min_gain) {
+  const Row* const serial = serial_replay(experiment);
+  const Row* const as_written = experiment.serial(Launch::as_written);
+  const Row* const choice = serial == nullptr
+                                ? nullptr
+                                : choose(*serial, as_written != nullptr ? *as_written : *serial,
+                                         options_by_effort(experiment), 1 + min_gain)
+                                      .choice.row;
+  return choice != nullptr && !choice->schedule.serial()
+             ? choice
+             : best_on_streams(experiment, Launch::graph);
 }
 
 std::optional<double> kernel_time_ratio(const Experiment& experiment) {

@@ -60,6 +60,9 @@ struct Verdict {
 /// In a replay it has to gain that much over the program as written too.
 Verdict judge(const Experiment& experiment, const Environment& environment, double min_gain);
 
+/// The several-stream row that a step's plan describes: the verdict's, or else the best graph.
+const Row* planned_row(const Experiment& experiment, double min_gain);
+
 /// The kernel time of a serial replay over the program's. Unknown without records of both.
 std::optional<double> kernel_time_ratio(const Experiment& experiment);
 

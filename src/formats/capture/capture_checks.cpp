@@ -50,8 +50,10 @@ void check_operations(const Capture& capture) {
     const bool kernel = operation.action == Action::kernel;
     const bool wait = operation.action == Action::wait;
     require(is_index(operation.task, has_work) && is_index(operation.stack, capture.stacks) &&
-                sound(operation.host_ns) && sound(operation.own_work_ns) &&
-                sound(operation.gpu_ns) && wait == (operation.waiting != Waiting::no) &&
+                is_index(operation.launch_stack.value_or(0), capture.stacks) &&
+                operation.new_frames.value_or(0) >= 0 && sound(operation.host_ns) &&
+                sound(operation.own_work_ns) && sound(operation.gpu_ns) &&
+                wait == (operation.waiting != Waiting::no) &&
                 operation.kernel.has_value() == kernel &&
                 operation.transfer.has_value() == (!kernel && !wait) &&
                 (!operation.kernel || sound(*operation.kernel, operation, capture)) &&

@@ -140,6 +140,8 @@ void fields(Is<Operation> auto& v, auto&& field) {
   field("in_graph", v.in_graph);
   field("waiting", v.waiting);
   field("stack", v.stack);
+  field("new_frames", v.new_frames);
+  field("launch_stack", v.launch_stack);
   field("host_ns", v.host_ns);
   field("own_work_ns", v.own_work_ns);
   field("gpu_ns", v.gpu_ns);

@@ -6,6 +6,7 @@ namespace tailwave {
 
 void fields(Is<ReplayJob> auto& v, auto&& field) {
   field("surveys", v.surveys);
+  field("plans", v.plans);
   field("capture", v.capture);
   field("survey", v.survey);
   field("progress", v.progress);

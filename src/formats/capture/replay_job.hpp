@@ -11,6 +11,7 @@ namespace tailwave {
 /// What `tailwave replay` asks of one run of the replayer.
 struct ReplayJob {
   bool surveys = false;  ///< Or else it checks and measures.
+  bool plans = false;    ///< The one task is a step, whose schedule is to be found.
   std::string capture;   ///< Paths.
   std::string survey;
   std::string progress;

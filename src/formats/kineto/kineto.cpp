@@ -167,6 +167,8 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
       event_.device = kineto_id(text);
     } else if (key() == "stream") {
       event_.stream = kineto_id(text);
+    } else if (key() == "channel") {
+      event_.channel = kineto_id(text);
     } else if (key() == "context" || key() == "inContext") {
       event_.context = kineto_id(text);
     } else if (key() == "registers per thread") {

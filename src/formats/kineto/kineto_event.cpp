@@ -72,6 +72,7 @@ void add_kineto_event(TraceBuilder& builder, const KinetoEvent& event, std::stri
     op.start = start;
     op.end = end;
     op.stream = stream_of(builder, event);
+    op.channel = static_cast<std::int16_t>(event.channel);
     builder.add(op, correlation);
   };
   const auto add_call = [&](CallKind kind) {

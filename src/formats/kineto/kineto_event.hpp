@@ -42,6 +42,7 @@ struct KinetoEvent {
   std::int64_t tid = 0;
   std::optional<std::int64_t> device;
   std::optional<std::int64_t> stream;
+  std::int64_t channel = -1;
   std::int64_t context = 0;
   std::int64_t correlation = 0;
   std::int64_t registers = 0;

@@ -19,9 +19,9 @@ template <>
 inline constexpr auto enum_names<CallKind> = std::to_array<std::string_view>(
     {"other", "launch", "graph-launch", "copy-async", "copy-blocking", "memset", "device-sync",
      "stream-sync", "event-sync", "event-record", "stream-wait", "allocate", "release", "lazy-load",
-     "poll"});
+     "poll", "host-function", "prefetch", "page-faults"});
 static_assert(name_of(StreamKind::non_blocking) == "non-blocking" &&
-              name_of(OpKind::graph) == "graph" && name_of(CallKind::poll) == "poll");
+              name_of(OpKind::graph) == "graph" && name_of(CallKind::page_faults) == "page-faults");
 
 /// `T` or `const T`.
 template <class Value, class T>
@@ -230,6 +230,49 @@ void fields(Is<HotspotFindings> auto& v, auto&& field) {
   field("python", v.python);
   field("own_work_ns", v.own_work_ns);
   field("without_waits_ns", v.without_waits_ns);
+  field("uncapturable", v.uncapturable);
+}
+
+void fields(Is<SourceLines> auto& v, auto&& field) {
+  field("file", v.file);
+  field("function", v.function);
+  field("first", v.first);
+  field("last", v.last);
+}
+
+void fields(Is<SourceChange> auto& v, auto&& field) {
+  field("lines", v.lines);
+  field("instances", v.instances);
+  field("branches", v.branches);
+  field("after_join", v.after_join);
+  field("streams", v.streams);
+  field("speedup_alone", v.speedup_alone);
+  field("speedup_with_earlier", v.speedup_with_earlier);
+  field("extra_bytes", v.extra_bytes);
+}
+
+void fields(Is<PlannedOperation> auto& v, auto&& field) {
+  field("number", v.number);
+  field("name", v.name);
+  field("stream", v.stream);
+  field("waits_for", v.waits_for);
+  field("file", v.file);
+  field("line", v.line);
+}
+
+void fields(Is<StepPlan> auto& v, auto&& field) {
+  field("loop", v.loop);
+  field("framework", v.framework);
+  field("launch", v.launch);
+  field("work_ns", v.work_ns);
+  field("critical_path_ns", v.critical_path_ns);
+  field("candidates", v.candidates);
+  field("priorities", v.priorities);
+  field("extra_bytes", v.extra_bytes);
+  field("speedup_without_renaming", v.speedup_without_renaming);
+  field("speedup_with_whole_calls", v.speedup_with_whole_calls);
+  field("changes", v.changes);
+  field("operations", v.operations);
 }
 
 void fields(Is<Hotspot> auto& v, auto&& field) {
@@ -240,9 +283,13 @@ void fields(Is<Hotspot> auto& v, auto&& field) {
   field("varying_shapes", v.varying_shapes);
   field("conditions", v.conditions);
   field("notes", v.notes);
-  // A run that has none is written back as it was read.
-  if (v.findings || !std::is_const_v<std::remove_reference_t<decltype(v)>>) {
+  // A run that lacks these is written back as it was read.
+  constexpr bool reading = !std::is_const_v<std::remove_reference_t<decltype(v)>>;
+  if (v.findings || reading) {
     field("findings", v.findings);
+  }
+  if (v.step || reading) {
+    field("step", v.step);
   }
 }
 
@@ -260,6 +307,9 @@ void fields(Is<Experiment> auto& v, auto&& field) {
   field("foreign_share", v.foreign_share);
   field("task_ns", v.task_ns);
   field("scratch_bytes", v.scratch_bytes);
+  if (v.kernel_gap_ns || !std::is_const_v<std::remove_reference_t<decltype(v)>>) {
+    field("kernel_gap_ns", v.kernel_gap_ns);
+  }
   field("hotspot", v.hotspot);
   field("rows", v.rows);
 }

@@ -68,6 +68,19 @@ void check_row(const Row& row, const Experiment& experiment) {
   }
 }
 
+void check_hotspot(const Hotspot& hotspot) {
+  const auto sound = [](Ns time) { return time >= 0 && time < longest_ns / 4096; };
+  require(std::ranges::all_of(hotspot.tasks, sound, &CapturedTask::host_ns) &&
+              (!hotspot.findings || sound(hotspot.findings->own_work_ns)),
+          "host_ns", "has impossible times");
+  if (hotspot.step) {
+    for (const SourceChange& change : hotspot.step->changes) {
+      require(change.streams >= 1 && !change.branches.empty(), "changes",
+              "has one with no branches");
+    }
+  }
+}
+
 /// One entry for each row of each experiment.
 template <class T>
 void write_of_rows(JsonWriter& json, const char* key, const Run& run, T Row::* part) {
@@ -107,6 +120,9 @@ void complete(Run& run) {
   for (Experiment& experiment : run.experiments) {
     require(experiment.plan.tasks >= 1, "tasks", "is not positive");
     require(experiment.plan.iterations >= 1, "iterations", "is not positive");
+    if (experiment.hotspot) {
+      check_hotspot(*experiment.hotspot);
+    }
     for (Row& row : experiment.rows) {
       if (row.records) {
         row.records->devices = {run.environment.device};

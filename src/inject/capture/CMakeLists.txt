@@ -5,6 +5,7 @@ tailwave_injection(tailwave-capture
   capture_contents.cpp
   capture_entry.cpp
   capture_groups.cpp
+  capture_loop.cpp
   capture_session.cpp
   graphs.cpp
   kernel_launch.cpp

@@ -131,4 +131,19 @@ Draft read_call(const CUpti_CallbackData& call) {
   return draft;
 }
 
+CUstream stream_of_work(const CUpti_CallbackData& call) try {
+  return call_name(call.functionName).starts_with("cuLaunch")
+             ? stream_of(call, launch_config(call).hStream)
+             : read_call(call).stream;
+} catch (const Refusal&) {
+  return CU_STREAM_LEGACY;
+}
+
+Words arguments_of_work(const CUpti_CallbackData& call) try {
+  return call_name(call.functionName).starts_with("cuLaunch") ? launch_arguments(call)
+                                                              : read_call(call).operation.arguments;
+} catch (const Refusal&) {
+  return {};
+}
+
 }  // namespace tailwave

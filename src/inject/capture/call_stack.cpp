@@ -32,6 +32,10 @@ struct Python {
   int (*line)(Object) = from_python<int(Object)>("PyFrame_GetLineNumber");
   Object (*attribute)(Object, const char*) =
       from_python<Object(Object, const char*)>("PyObject_GetAttrString");
+  int (*has)(Object, const char*) = from_python<int(Object, const char*)>("PyObject_HasAttrString");
+  int (*set)(Object, const char*,
+             Object) = from_python<int(Object, const char*, Object)>("PyObject_SetAttrString");
+  Object (*boolean)(long) = from_python<Object(long)>("PyBool_FromLong");
   Object (*encode)(Object) = from_python<Object(Object)>("PyUnicode_EncodeFSDefault");
   const char* (*characters)(Object) = from_python<const char*(Object)>("PyBytes_AsString");
   void (*release)(Object) = from_python<void(Object)>("Py_DecRef");
@@ -44,6 +48,17 @@ struct Python {
     release(value);
     return result;
   }
+
+  /// Two calls from one line have equal frames, often at one address, and to hold a frame would
+  /// keep its tensors alive. So each is marked, in a flag that only a line tracer reads.
+  bool mark_as_seen(Object frame) const {
+    Object no = boolean(0);
+    Object before = attribute(frame, "f_trace_lines");
+    set(frame, "f_trace_lines", no);
+    release(before);
+    release(no);
+    return before != no;
+  }
 };
 
 const Python& python() {
@@ -51,21 +66,23 @@ const Python& python() {
   return functions;
 }
 
-Stack python_stack() {
+CallSite python_site() {
   const Python& py = python();
-  Stack stack;
+  CallSite site{.new_frames = 0};
   if (py.thread_state() == nullptr) {
-    return stack;
+    return site;
   }
   const int before = py.lock();
   for (Python::Object frame = py.top_frame(py.thread_state()); frame != nullptr;) {
     Python::Object code = py.code(frame);
-    stack.push_back({py.text(code, "co_filename"), py.line(frame), py.text(code, "co_name")});
+    static const char* const name = py.has(code, "co_qualname") != 0 ? "co_qualname" : "co_name";
+    site.stack.push_back({py.text(code, "co_filename"), py.line(frame), py.text(code, name)});
+    *site.new_frames += py.mark_as_seen(frame) ? 1 : 0;
     py.release(code);
     py.release(std::exchange(frame, py.caller(frame)));
   }
   py.unlock(before);
-  return stack;
+  return site;
 }
 
 Stack native_stack() {
@@ -89,6 +106,6 @@ Stack native_stack() {
 
 bool is_python_process() { return python().caller != nullptr; }
 
-Stack current_stack() { return is_python_process() ? python_stack() : native_stack(); }
+CallSite current_site() { return is_python_process() ? python_site() : CallSite{native_stack()}; }
 
 }  // namespace tailwave

@@ -27,9 +27,10 @@ CaptureBuilder::CaptureBuilder(ProgramState& program, CaptureWriter& writer, Chu
     : program_(&program),
       writer_(&writer),
       chunks_(&chunks),
-      capture_{.python = is_python_process()},
       last_ns_(start_ns),
-      last_call_ns_(start_ns) {}
+      last_call_ns_(start_ns) {
+  capture_.python = is_python_process();
+}
 
 void CaptureBuilder::begin_task(std::string_view name, std::optional<Ns> pause_end_ns) {
   if (pause_end_ns && work_ == work_at_open_) {
@@ -51,12 +52,11 @@ void CaptureBuilder::end_task() {
   ++task_;
 }
 
-void CaptureBuilder::enter(Effect effect, const CUpti_CallbackData& call, const Stack& stack,
+void CaptureBuilder::enter(Effect effect, const CUpti_CallbackData& call, const CallSite& site,
                            Ns now) {
   const Ns outside = now - std::exchange(last_call_ns_, now);
   own_work_ns_ += outside > longest_dispatch_ns ? outside : 0;
-  const Origin origin = {call.correlationId,
-                         stacks_.try_emplace(stack, stacks_.size()).first->second, now};
+  const Origin origin = {call.correlationId, index_of(site.stack), now, site.new_frames};
   const std::string_view name = call_name(call.functionName);
   switch (effect) {
     case Effect::launches:
@@ -72,6 +72,8 @@ void CaptureBuilder::enter(Effect effect, const CUpti_CallbackData& call, const 
         for (Draft draft : node.enabled ? node.drafts : std::vector<Draft>()) {
           draft.stream = stream_of(call, p.hStream);
           draft.operation.in_graph = true;
+          draft.operation.launch_stack = origin.stack;
+          draft.site = node.site;
           drafts.push_back(std::move(draft));
         }
       }
@@ -150,6 +152,15 @@ void CaptureBuilder::queue(std::vector<Draft> drafts, const CUpti_CallbackData& 
     operation.stream = streams_.try_emplace(draft.stream, streams_.size()).first->second;
     work_ += operation.action != Action::wait ? 1 : 0;
     add(std::move(operation), origin);
+    if (draft.site) {
+      // The frames of a node count as called by its graph's launch.
+      Operation& added = capture_.operations.back();
+      added.stack = index_of(draft.site->stack);
+      added.new_frames = &draft == drafts.data() ? origin.new_frames.transform([&](int frames) {
+        return frames + static_cast<int>(draft.site->stack.size());
+      })
+                                                 : draft.site->new_frames;
+    }
   }
   // A copy within the GPU never holds the host up.
   if (blocks && capture_.operations.back().action != Action::copy) {
@@ -173,6 +184,8 @@ void CaptureBuilder::add(Operation operation, const Origin& origin) {
   operation.task = task_;
   operation.between = !inside_task_;
   operation.stack = origin.stack;
+  const bool same_call = !correlations_.empty() && correlations_.back() == origin.correlation;
+  operation.new_frames = same_call && origin.new_frames ? 0 : origin.new_frames;
   // Another thread's call can have begun earlier.
   operation.host_ns = std::max<Ns>(origin.now - std::exchange(last_ns_, origin.now), 0);
   operation.own_work_ns = std::exchange(own_work_ns_, 0);
@@ -219,13 +232,13 @@ void CaptureBuilder::note_results() {
   }
 }
 
-Capture CaptureBuilder::finish(const GroupRecords::Taken& records) {
-  std::map<std::pair<std::uint32_t, OpKind>, Op> unclaimed = records.of_call;
-  for (std::size_t i = 0; i < correlations_.size(); ++i) {
+Capture CaptureBuilder::finish(GroupRecords::Taken& records) {
+  // From the end, because our own copies come before those of the call that they are made for.
+  for (std::size_t i = correlations_.size(); i-- > 0;) {
     Operation& operation = capture_.operations[i];
-    if (const auto record = unclaimed.extract({correlations_[i], kind_of(operation.action)})) {
-      operation.gpu_ns = record.mapped().end - record.mapped().start;
-    }
+    operation.gpu_ns =
+        records.claim_last(correlations_[i], kind_of(operation.action),
+                           operation.kernel ? std::string_view(operation.kernel->symbol) : "");
   }
   capture_.stacks.resize(stacks_.size());
   for (const auto& [stack, index] : stacks_) {

@@ -30,7 +30,7 @@ class CaptureBuilder {
   void begin_task(std::string_view name, std::optional<Ns> pause_end_ns);
   void end_task();
 
-  void enter(Effect effect, const CUpti_CallbackData& call, const Stack& stack, Ns now);
+  void enter(Effect effect, const CUpti_CallbackData& call, const CallSite& site, Ns now);
   void leave(Effect effect, const CUpti_CallbackData& call, Ns now);
   void allocated(const Allocation& allocation);
   void released(const Extent& extent) { released_.push_back(extent); }
@@ -40,14 +40,19 @@ class CaptureBuilder {
 
   /// Waits for the GPU, and notes what the program has computed. Call it before the context ends.
   void note_results();
-  Capture finish(const GroupRecords::Taken& records);
+  Capture finish(GroupRecords::Taken& records);
 
  private:
   struct Origin {
     std::uint32_t correlation = 0;
     int stack = 0;
     Ns now = 0;
+    std::optional<int> new_frames;
   };
+
+  int index_of(const Stack& stack) {
+    return stacks_.try_emplace(stack, stacks_.size()).first->second;
+  }
 
   void queue(std::vector<Draft> drafts, const CUpti_CallbackData& call, const Origin& origin);
   void begin(CUcontext context);

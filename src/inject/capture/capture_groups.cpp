@@ -1,4 +1,4 @@
-// The half of the CaptureSession that treats each group of instances as the plan says.
+// The part of the CaptureSession that treats each group of instances as the plan says.
 #include <unistd.h>
 
 #include <bit>
@@ -13,6 +13,8 @@
 namespace tailwave {
 namespace {
 
+/// A loop that ends sooner may only have tuned a kernel, or been a part of a step.
+constexpr Ns shortest_main_loop_ns = 500'000'000;
 constexpr Ns long_pass_ns = 20'000'000;
 /// A program that has no instance for so long is taken to have no more.
 constexpr Ns shortest_silence_ns = 5'000'000'000;
@@ -42,7 +44,7 @@ bool CaptureSession::wait_for_gpu() const {
 
 void CaptureSession::report(const std::exception& error) {
   if (writer_ || !mailbox_->claimed) {
-    const std::string stack = to_json(stack_);
+    const std::string stack = to_json(site_.stack);
     mailbox_->error_stack.set(stack.size() < mailbox_->error_stack.characters.size() ? stack : "");
     mailbox_->error.set(error.what());
   }
@@ -103,7 +105,7 @@ void CaptureSession::begin_group() {
     recording_ = true;
   }
   if (plan_.treatment() == Treatment::capture) {
-    builder_.emplace(program_, *writer_, *chunks_, host_now());
+    builder_.emplace(program_, *writer_, *chunks_, loops_ ? last_call_ns_ : host_now());
     children_ = {};
     capturing_ = true;
   }
@@ -118,9 +120,12 @@ void CaptureSession::close_instance() {
   if (plan_.close(std::exchange(instance_, {}), program_now())) {
     plan_.treatment() == Treatment::capture ? end_capture() : end_group(timed);
     recording_ = false;
-    mailbox_->finished = plan_.finished() || (plan_.settled() && !observations_);
   }
-  if (writer_ && plan_.captured_from()) {
+  if ((plan_.finished() || (plan_.settled() && !observations_)) &&
+      (!loops_ || program_now() - loop_start_ns_ > shortest_main_loop_ns)) {
+    mailbox_->finished = true;
+  }
+  if (writer_ && plan_.captured_from() && !loops_) {
     const bool timed_any = observations_ && !observations_->timed.empty();
     mailbox_->deadline = now_ns() + std::max(timed_any ? shortest_silence_ns : warm_up_silence_ns,
                                              3 * longest_gap_ns_);
@@ -131,7 +136,7 @@ void CaptureSession::end_capture() {
   build([&](CaptureBuilder& builder) {
     builder.note_results();
     Recorder::of_process().flush();
-    const GroupRecords::Taken records = records_.take();
+    GroupRecords::Taken records = records_.take();
     const std::size_t work = builder.work();
     Capture capture = builder.finish(records);
     capture.by_kernel = kernel_pattern_.has_value();

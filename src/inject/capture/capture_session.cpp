@@ -1,4 +1,4 @@
-// The half of the CaptureSession that hears from the program. capture_groups.cpp has the other.
+// The part of the CaptureSession that hears from the program.
 #include "inject/capture/capture_session.hpp"
 
 #include <fcntl.h>
@@ -19,10 +19,9 @@
 namespace tailwave {
 namespace {
 
-bool queues_work(Effect effect) {
-  return effect == Effect::launches || effect == Effect::transfers ||
-         effect == Effect::launches_graph;
-}
+bool adds_node(Effect effect) { return effect == Effect::launches || effect == Effect::transfers; }
+
+bool queues_work(Effect effect) { return adds_node(effect) || effect == Effect::launches_graph; }
 
 /// An allocator may hold its own lock in the others, which Python's must not be taken under.
 bool has_stack(const CallClass& call) {
@@ -45,9 +44,12 @@ CaptureSession::CaptureSession()
             settings_.skip >= 0 ? std::optional(settings_.skip) : std::nullopt),
       clock_(settings_.instances, {.wall = now_ns,
                                    .host = [this] { return host_now(); },
+                                   .hooks = [this] { return hooks_ns_ + now_ns() - hook_start_; },
                                    .wait_for_gpu = [this] { return wait_for_gpu(); }}) {
   if (!settings_.kernel.empty()) {
     kernel_pattern_.emplace(settings_.kernel);
+  } else if (settings_.range.empty()) {
+    loops_.emplace();
   }
   // A process that has outlived tailwave runs on undisturbed.
   if (access(settings_.mailbox.c_str(), W_OK) == 0) {
@@ -68,13 +70,19 @@ void CaptureSession::hook(const std::function<void()>& work, bool with_stack) no
   inside_ = true;
   try {
     const Ns start = now_ns();
-    Stack stack = with_stack && capturing_ ? current_stack() : Stack();
+    CallSite site = with_stack ? current_site() : CallSite();
     std::unique_lock lock(mutex_);
     hook_start_ = std::max(start, hook_start_);
-    stack_ = std::move(stack);
+    site_ = std::move(site);
     work();
-    const bool settles = plan_.settled() && !std::exchange(timing_, true);
+    // A better loop can still come, so all calls are followed to the end.
+    const bool settles = !loops_ && plan_.settled() && !std::exchange(timing_, true);
+    const bool tracing = !plan_.settled();
+    const bool switches = loops_ && std::exchange(tracing_, tracing) != tracing;
     lock.unlock();
+    if (switches) {
+      Recorder::of_process().set_detail(tracing ? Detail::gpu_work : Detail::off);
+    }
     if (settles && !mailbox_->finished) {
       // Tracing leaves every launch slower until CUPTI is taken out of the process. That cannot be
       // undone from inside one of its callbacks, which is where the instances of --kernel end.
@@ -127,8 +135,16 @@ void CaptureSession::watch() {
       // NOLINTNEXTLINE(bugprone-exception-escape): hook() catches what its work throws.
       [](CUpti_CallbackId /*id*/, const CUpti_CallbackData& call) noexcept {
         const CallClass kind = classify_call(call.functionName);
-        of_process().hook([&] { of_process().on_call(kind, call); },
-                          call.callbackSite == CUPTI_API_ENTER && has_stack(kind));
+        CaptureSession& session = of_process();
+        const bool entering = call.callbackSite == CUPTI_API_ENTER;
+        // Apart, because a capture that begins with this call needs its stack.
+        if (entering && session.loops_ &&
+            (queues_work(kind.effect) || kind.effect == Effect::waits)) {
+          session.hook([&] { session.follow_loop(kind, call); });
+        }
+        session.hook([&] { session.on_call(kind, call); },
+                     session.building_graph_ ? !entering && adds_node(kind.effect)
+                                             : entering && session.capturing_ && has_stack(kind));
       },
       [&](std::string_view function) {
         const CallClass kind = classify_call(function);
@@ -140,6 +156,9 @@ void CaptureSession::watch() {
 
 std::uint64_t CaptureSession::open(std::string_view name) {
   std::uint64_t token = 0;
+  if (loops_) {
+    return token;
+  }
   hook([&] {
     token = ++last_token_;
     const bool matches = !kernel_pattern_ && name_matches(settings_.range, std::string(name));
@@ -165,6 +184,9 @@ std::uint64_t CaptureSession::open(std::string_view name) {
 }
 
 void CaptureSession::close(std::uint64_t token) {
+  if (loops_) {
+    return;
+  }
   hook([&] {
     build([&](CaptureBuilder& builder) { children_.close(token, builder.work()); });
     if (token != 0 && token == instance_token_) {
@@ -187,10 +209,11 @@ void CaptureSession::on_call(const CallClass& kind, const CUpti_CallbackData& ca
       open_instance(short_kernel_name(demangled(call.symbolName)), call.correlationId);
     }
     note_call(effect, call);
-    build([&](CaptureBuilder& builder) { builder.enter(effect, call, stack_, host_now()); });
+    build([&](CaptureBuilder& builder) { builder.enter(effect, call, site_, host_now()); });
   }
   follow_resources(effect, call);
   if (!entering) {
+    last_call_ns_ = host_now();
     build([&](CaptureBuilder& builder) { builder.leave(effect, call, host_now()); });
     if (is_instance && instance_token_ == call.correlationId) {
       close_instance();
@@ -204,6 +227,7 @@ void CaptureSession::follow_resources(Effect effect, const CUpti_CallbackData& c
     program_.images.follow_load(call);
   } else if (effect == Effect::captures_stream && leaving) {
     program_.graphs.follow_stream_capture(call);
+    building_graph_ = !timing_ && program_.graphs.being_built();
   } else if (effect == Effect::ends_context) {
     context_ = nullptr;
   }
@@ -222,11 +246,13 @@ void CaptureSession::follow_resources(Effect effect, const CUpti_CallbackData& c
     program_.textures.follow(call);
   } else if (effect == Effect::changes_graph) {
     program_.graphs.follow(call);
+  } else if (building_graph_ && adds_node(effect)) {
+    program_.graphs.note_site(call, site_);
   }
 }
 
 void CaptureSession::note_call(Effect effect, const CUpti_CallbackData& call) {
-  if (timing_ || (!queues_work(effect) && effect != Effect::waits)) {
+  if (plan_.settled() || (!queues_work(effect) && effect != Effect::waits)) {
     return;
   }
   const bool launches = effect == Effect::launches && call.symbolName != nullptr;

@@ -14,6 +14,7 @@
 #include "capture/mailbox.hpp"
 #include "inject/capture/capture_builder.hpp"
 #include "inject/nvtx.hpp"
+#include "trace/loop_finder.hpp"
 
 namespace tailwave {
 
@@ -43,6 +44,9 @@ class CaptureSession final : public RangeListener {
   void note_name(std::string_view name);
   bool matches_kernel(const CUpti_CallbackData& call);
 
+  void follow_loop(const CallClass& kind, const CUpti_CallbackData& call);
+  LoopCall as_loop_call(const CallClass& kind, const CUpti_CallbackData& call) const;
+
   void open_instance(std::string_view name, std::uint64_t token);
   void close_instance();
   void begin_group();
@@ -69,15 +73,18 @@ class CaptureSession final : public RangeListener {
   std::atomic<bool> attached_ = false;
   std::atomic<bool> capturing_ = false;
   std::atomic<bool> recording_ = false;
-  bool timing_ = false;
+  std::atomic<bool> building_graph_ = false;
+  bool timing_ = false;  ///< For good: only the calls that the clock needs are followed.
+  bool tracing_ = true;
   CUcontext context_ = nullptr;  ///< Of the latest work.
-  Stack stack_;                  ///< Of the call in hand.
+  CallSite site_;                ///< Of the call in hand.
 
   std::uint64_t last_token_ = 0;
   std::uint64_t instance_token_ = 0;  ///< 0 between instances.
   std::thread::id instance_thread_;
   Instance instance_;
   Ns last_close_ns_ = 0;
+  Ns last_call_ns_ = 0;  ///< On the host's clock.
   Ns longest_gap_ns_ = 0;
   Ns hook_start_ = 0;
   Ns hooks_ns_ = 0;
@@ -85,6 +92,8 @@ class CaptureSession final : public RangeListener {
   Ns wait_start_ = 0;
 
   ProgramState program_;
+  std::optional<LoopFinder> loops_;  ///< If the instances are the passes of the main loop.
+  Ns loop_start_ns_ = 0;
   CapturePlan plan_;
   GroupClock clock_;
   GroupRecords records_;

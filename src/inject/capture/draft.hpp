@@ -2,7 +2,7 @@
 
 #include <cupti.h>
 
-#include "capture/capture.hpp"
+#include "inject/capture/call_stack.hpp"
 
 namespace tailwave {
 
@@ -12,6 +12,7 @@ struct Draft {
   Operation operation;
   CUfunction function = nullptr;
   CUstream stream = nullptr;
+  std::optional<CallSite> site;  ///< Of a graph's node: where it was added.
 };
 
 /// The parameters of a call. Any struct will do that they begin with.

@@ -1,13 +1,12 @@
 #include "inject/capture/graphs.hpp"
 
 #include <algorithm>
-#include <functional>
-#include <queue>
 #include <utility>
 
 #include "cupti/driver.hpp"
 #include "inject/capture/call_reader.hpp"
 #include "inject/capture/kernel_launch.hpp"
+#include "schedule/topological_order.hpp"
 #include "stage/driver_values.hpp"
 #include "tailwave/trace_builder.hpp"
 
@@ -80,41 +79,25 @@ std::vector<GraphNode> read_graph(CUgraph graph) {
   std::vector<CUgraphEdgeData> data(count);
   check(get_edges(graph, from.data(), to.data(), data.data(), &count));
 
-  struct Links {
-    std::size_t position = 0;
-    int unmet = 0;
-    std::vector<CUgraphNode> next;
-  };
-  std::map<CUgraphNode, Links> links;
-  for (std::size_t i = 0; i < from.size(); ++i) {
-    links[from[i]].next.push_back(to[i]);
-    ++links[to[i]].unmet;
+  std::map<CUgraphNode, int> positions;
+  for (CUgraphNode handle : handles) {
+    positions.emplace(handle, positions.size());
   }
-  std::priority_queue<std::size_t, std::vector<std::size_t>, std::greater<>> ready;
-  for (std::size_t i = 0; i < handles.size(); ++i) {
-    links[handles[i]].position = i;
-    if (links[handles[i]].unmet == 0) {
-      ready.push(i);
-    }
+  std::vector<std::vector<int>> after(handles.size());
+  for (std::size_t i = 0; i < from.size(); ++i) {
+    after[positions[to[i]]].push_back(positions[from[i]]);
   }
   std::vector<GraphNode> nodes;
-  while (!ready.empty()) {
-    GraphNode& node = nodes.emplace_back(GraphNode{handles[ready.top()], ready.top()});
-    ready.pop();
-    read_node(node);
-    for (CUgraphNode next : links[node.handle].next) {
-      if (--links[next].unmet == 0) {
-        ready.push(links[next].position);
-      }
-    }
+  for (const std::size_t position : topological_order(after, [](int index) { return index; })) {
+    read_node(nodes.emplace_back(GraphNode{handles[position], position}));
   }
   return nodes;
 }
 // NOLINTEND(misc-no-recursion)
 
 /// Later calls still name the nodes of the graph that was instantiated.
-void update(std::vector<GraphNode>& nodes, CUgraph graph) {
-  std::vector<GraphNode> before = std::exchange(nodes, read_graph(graph));
+void update(std::vector<GraphNode>& nodes, std::vector<GraphNode> fresh) {
+  std::vector<GraphNode> before = std::exchange(nodes, std::move(fresh));
   std::ranges::sort(before, {}, &GraphNode::position);
   for (GraphNode& node : nodes) {
     node.handle = before.at(node.position).handle;
@@ -181,12 +164,13 @@ void Graphs::follow(const CUpti_CallbackData& call) {
   Instantiated& graph = graphs_[handle];
   try {
     if (instantiates) {
-      graph = {read_graph(params_of<cuGraphInstantiateWithFlags_params>(call).hGraph)};
+      graph = {read_with_sites(params_of<cuGraphInstantiateWithFlags_params>(call).hGraph)};
     } else if (name == "cuGraphExecDestroy") {
       graphs_.erase(handle);
     } else if (!graph.refusal) {
       name == "cuGraphExecUpdate"
-          ? update(graph.nodes, params_of<cuGraphExecUpdate_v2_params>(call).hGraph)
+          ? update(graph.nodes,
+                   read_with_sites(params_of<cuGraphExecUpdate_v2_params>(call).hGraph))
           : set_node(graph.nodes, call);
     }
   } catch (const RunError& error) {
@@ -203,8 +187,40 @@ void Graphs::follow_stream_capture(const CUpti_CallbackData& call) {
   }
 }
 
+void Graphs::note_site(const CUpti_CallbackData& call, const CallSite& site) {
+  static const auto get_info =
+      reinterpret_cast<CUresult (*)(CUstream, CUstreamCaptureStatus*, cuuint64_t*, CUgraph*,
+                                    const CUgraphNode**, const CUgraphEdgeData**, std::size_t*)>(
+          driver_symbol("cuStreamGetCaptureInfo_v3"));
+  CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+  const CUgraphNode* last = nullptr;
+  const CUgraphEdgeData* edges = nullptr;
+  std::size_t count = 0;
+  CUstream stream = stream_of_work(call);
+  if (swallows(stream) &&
+      get_info(stream, &status, nullptr, nullptr, &last, &edges, &count) == CUDA_SUCCESS &&
+      count == 1) {
+    sites_[*last] = site;
+  }
+}
+
+std::vector<GraphNode> Graphs::read_with_sites(CUgraph graph) {
+  std::vector<GraphNode> nodes = read_graph(graph);
+  for (GraphNode& node : nodes) {
+    if (auto known = sites_.extract(node.handle)) {
+      node.site = std::move(known.mapped());
+    }
+  }
+  return nodes;
+}
+
 bool Graphs::swallows(CUstream stream) const {
   return being_built() && stream != CU_STREAM_LEGACY && is_capturing(stream);
+}
+
+int Graphs::size_of(CUgraphExec graph) const {
+  const auto found = graphs_.find(graph);
+  return found != graphs_.end() ? std::max(static_cast<int>(found->second.nodes.size()), 1) : 1;
 }
 
 const std::vector<GraphNode>& Graphs::nodes_of(CUgraphExec graph) const {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <algorithm>
 #include <map>
 #include <mutex>
+#include <tuple>
 #include <utility>
 
 #include "stage/byte_table.hpp"
@@ -15,8 +15,16 @@ class GroupRecords {
  public:
   struct Taken {
     Ns kernel_ns = 0;
-    /// From a call's first kernel to its last. Of its copies only the last: our own come before it.
-    std::map<std::pair<std::uint32_t, OpKind>, Op> of_call;
+    /// By call, kind and kernel: the start and length of each. A graph launch has many.
+    std::map<std::tuple<std::uint32_t, OpKind, std::string_view>, std::multimap<Ns, Ns>> of_call;
+
+    /// Returns the length of the last one that has not been claimed, or 0.
+    Ns claim_last(std::uint32_t correlation, OpKind kind, std::string_view symbol) {
+      const auto found = of_call.find({correlation, kind, symbol});
+      return found == of_call.end() || found->second.empty()
+                 ? 0
+                 : found->second.extract(std::prev(found->second.end())).mapped();
+    }
   };
 
   void add(const Record& record) {
@@ -26,14 +34,11 @@ class GroupRecords {
       return;
     }
     const std::scoped_lock lock(mutex_);
-    const Op own{.start = op->start, .end = op->end};
-    Op& span = taken_.of_call.try_emplace({op->correlation, op->kind}, own).first->second;
-    if (op->kind == OpKind::kernel) {
-      taken_.kernel_ns += op->end - op->start;
-      span = {.start = std::min(span.start, own.start), .end = std::max(span.end, own.end)};
-    } else if (own.start > span.start) {
-      span = own;
-    }
+    const bool kernel = op->kind == OpKind::kernel;
+    // CUPTI keeps a kernel's name for good.
+    taken_.of_call[{op->correlation, op->kind, kernel ? op->name : ""}].emplace(
+        op->start, op->end - op->start);
+    taken_.kernel_ns += kernel ? op->end - op->start : 0;
   }
 
   /// What has come since the last call.

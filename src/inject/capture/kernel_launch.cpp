@@ -99,13 +99,17 @@ std::vector<Setting> function_attributes(CUfunction function) {
   return settings;
 }
 
-Draft read_kernel(const LaunchCall& launch) {
-  // The handle is a function or a kernel, and only the driver knows which.
+/// The handle is a function or a kernel, and only the driver knows which.
+CUfunction function_of(const LaunchCall& launch) {
   CUfunction function = nullptr;
-  if (TAILWAVE_DRIVER(cuKernelGetFunction)(
-          &function, reinterpret_cast<CUkernel>(launch.function)) != CUDA_SUCCESS) {
-    function = launch.function;
-  }
+  return TAILWAVE_DRIVER(cuKernelGetFunction)(
+             &function, reinterpret_cast<CUkernel>(launch.function)) == CUDA_SUCCESS
+             ? function
+             : launch.function;
+}
+
+Draft read_kernel(const LaunchCall& launch) {
+  CUfunction function = function_of(launch);
   const char* symbol = nullptr;
   check(TAILWAVE_DRIVER(cuFuncGetName)(&symbol, function));
   const std::string name = demangled(symbol);
@@ -138,6 +142,13 @@ Draft read_kernel(const LaunchCall& launch) {
 }  // namespace
 
 CUlaunchConfig launch_config(const CUpti_CallbackData& call) { return launch_call(call).config; }
+
+Words launch_arguments(const CUpti_CallbackData& call) {
+  const LaunchCall launch = launch_call(call);
+  Operation operation{.kernel = KernelLaunch()};
+  copy_arguments(launch, function_of(launch), operation);
+  return std::move(operation.arguments);
+}
 
 Draft read_launch(const CUpti_CallbackData& call) { return read_kernel(launch_call(call)); }
 

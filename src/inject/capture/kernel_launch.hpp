@@ -12,5 +12,6 @@ Draft read_kernel_node(const CUDA_KERNEL_NODE_PARAMS& params, CUgraphNode node);
 
 /// The grid and the stream of one of those three calls.
 CUlaunchConfig launch_config(const CUpti_CallbackData& call);
+Words launch_arguments(const CUpti_CallbackData& call);
 
 }  // namespace tailwave

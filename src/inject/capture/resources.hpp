@@ -22,6 +22,11 @@ class Allocations {
   /// Those that kernels of the current context can read.
   std::vector<Allocation> usable() const;
 
+  bool hold(Address address) const {
+    const auto found = by_end_.upper_bound(address);
+    return found != by_end_.end() && found->second.allocation.extent.holds(address);
+  }
+
  private:
   struct Entry {
     Allocation allocation;

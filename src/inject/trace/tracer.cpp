@@ -87,18 +87,34 @@ void Tracer::start() noexcept {
 void Tracer::attach() {
   recorder_ = &Recorder::of_process();
   recorder_->set_sink([this](const Record& record) { take(record); });
-  if (!log_.settings().range.empty()) {
-    recorder_->watch_driver(
-        [](CUpti_CallbackId, const CUpti_CallbackData& call) noexcept {
+  recorder_->watch_driver(
+      [](CUpti_CallbackId id, const CUpti_CallbackData& call) noexcept {
+        if (id == CUPTI_DRIVER_TRACE_CBID_cuMemAllocManaged) {
+          of_process().follow_managed_memory();
+        } else {
           probed_correlation = call.correlationId;
-        },
-        [](std::string_view name) { return name == probe_call_name; });
-  }
+        }
+      },
+      [&](std::string_view name) {
+        return name == "cuMemAllocManaged" ||
+               (name == probe_call_name && !log_.settings().range.empty());
+      });
   recorder_->set_detail(Detail::streams);
   follow_window();
   start_quiet_thread([this] { work(); });
   attached_ = true;
   std::atexit([] { of_process().finish(); });
+}
+
+// NOLINTNEXTLINE(bugprone-exception-escape): only memory can run out.
+void Tracer::follow_managed_memory() noexcept try {
+  if (!follows_managed_memory_.exchange(true)) {
+    Recorder::record_page_faults();
+  }
+} catch (const RunError& error) {
+  log_.add_entry(recording::Note{
+      fmt::format("The program uses managed memory, and its page faults could not be recorded: {}.",
+                  error.what())});
 }
 
 void Tracer::take(const Record& record) {

@@ -24,6 +24,7 @@ class Tracer {
   Tracer();
 
   void attach();
+  void follow_managed_memory() noexcept;
   void take(const Record& record);
   void work() noexcept;
   Ns follow_window();
@@ -33,6 +34,7 @@ class Tracer {
 
   TraceLog log_;
   Recorder* recorder_ = nullptr;
+  std::atomic<bool> follows_managed_memory_ = false;
   std::atomic<bool> started_ = false;
   std::atomic<bool> attached_ = false;  ///< Not in a forked child, where CUDA is unusable.
   std::atomic<int> unanswered_probes_ = 0;

@@ -91,7 +91,13 @@ void Markdown::table(const Table& rows) {
 }
 
 // An indented block has no fence that its text could close.
-void Markdown::code(std::string_view line) { block("    " + printable(line)); }
+void Markdown::code(const std::vector<std::string>& lines) {
+  std::string indented;
+  for (const std::string& line : lines) {
+    indented += line.empty() ? "\n" : "    " + printable(line) + '\n';
+  }
+  block(indented);
+}
 
 void Markdown::picture(std::string_view description, const std::string& path, std::string svg) {
   block(fmt::format("![{}]({})", inline_text(description), path));

@@ -18,7 +18,8 @@ class Markdown {
   void paragraph(std::string_view lead, std::string_view text);
   void bullets(const std::vector<std::string>& items);
   void table(const Table& rows);
-  void code(std::string_view line);
+  void code(std::string_view line) { code(std::vector{std::string(line)}); }
+  void code(const std::vector<std::string>& lines);
   /// Shows a picture, and keeps it under `path`, which is one of tailwave's own file names.
   void picture(std::string_view description, const std::string& path, std::string svg);
 

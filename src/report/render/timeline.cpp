@@ -62,6 +62,20 @@ class Palette {
   std::vector<Svg::Key> keys_;
 };
 
+/// From the operation that ends last, always back to the one that ended last before it began.
+std::vector<const Op*> critical_path(std::span<const Op> ops) {
+  std::multimap<Ns, const Op*> by_end;
+  for (const Op& op : ops) {
+    by_end.emplace(op.end, &op);
+  }
+  std::vector<const Op*> path;
+  for (auto next = by_end.end(); next != by_end.begin();) {
+    path.push_back(std::prev(next)->second);
+    next = by_end.upper_bound(std::min(path.back()->start, path.back()->end - 1));
+  }
+  return path;
+}
+
 struct Lane {
   double y = 0;
   double drawn_to = 0;
@@ -95,10 +109,10 @@ double draw_panel(Svg& svg, const TimelinePanel& panel, const Palette& palette,
              Anchor::end, muted_colour);
     y += lane_height;
   }
+  const auto x = [&](Ns time) {
+    return left + (static_cast<double>(time - panel.ops.front().start) * pixels_per_ns);
+  };
   for (const Op& op : panel.ops) {
-    const auto x = [&](Ns time) {
-      return left + (static_cast<double>(time - panel.ops.front().start) * pixels_per_ns);
-    };
     const auto lane = lanes.find(op.stream);
     if (lane != lanes.end() && x(op.end) > lane->second.drawn_to) {
       const double width = std::max(x(op.end) - x(op.start), 0.8);
@@ -106,6 +120,16 @@ double draw_panel(Svg& svg, const TimelinePanel& panel, const Palette& palette,
               palette.colour(panel.trace, op));
       lane->second.drawn_to = x(op.start) + width;
     }
+  }
+  if (panel.marks_critical_path) {
+    std::vector<Svg::Bar> bars;
+    for (const Op* const op : critical_path(panel.ops)) {
+      if (const auto lane = lanes.find(op->stream); lane != lanes.end()) {
+        bars.push_back(
+            {{x(op->start), lane->second.y + lane_height - 2.5}, x(op->end) - x(op->start)});
+      }
+    }
+    svg.bars(bars, 4, ink_colour);
   }
   return y + 6;
 }
@@ -126,7 +150,11 @@ std::string timeline_svg(std::span<const TimelinePanel> panels) {
     y = draw_panel(svg, panel, palette, pixels_per_ns, y);
   }
   svg.time_axis({left, y}, right, longest_ns);
-  return svg.finish(svg.legend({left, y + 44}, palette.keys()) + 16);
+  std::vector<Svg::Key> keys = palette.keys();
+  if (std::ranges::any_of(panels, &TimelinePanel::marks_critical_path)) {
+    keys.push_back({"critical path (underlined)", ink_colour});
+  }
+  return svg.finish(svg.legend({left, y + 44}, keys) + 16);
 }
 
 }  // namespace tailwave

@@ -12,6 +12,7 @@ struct TimelinePanel {
   std::string title;
   const Trace* trace = nullptr;
   std::span<const Op> ops;
+  bool marks_critical_path = false;
 };
 
 /// Streams against time, one panel above the next, all on the same scale. The picture stays

@@ -11,6 +11,7 @@
 #include "report/render/timeline.hpp"
 #include "report/run/hotspot_section.hpp"
 #include "report/run/run_tables.hpp"
+#include "report/run/step_section.hpp"
 #include "report/run/tail_picture.hpp"
 #include "report/run/verdict_text.hpp"
 
@@ -111,11 +112,20 @@ std::vector<std::string> row_notes(const Evaluation& evaluation) {
 void add_experiment(Markdown& page, const Run& run, const Evaluation& evaluation) {
   const Experiment& experiment = *evaluation.experiment;
   page.heading(2, experiment_title(experiment, run));
-  const VerdictText verdict = verdict_text(evaluation, run.min_gain);
-  page.paragraph(verdict.lead);
-  page.bullets(verdict.conditions);
+  const bool step = experiment.hotspot && experiment.hotspot->step;
+  // A step's answer stands just above.
+  if (!step || run.experiments.size() > 1) {
+    const VerdictText verdict = verdict_text(evaluation, run.min_gain);
+    page.paragraph(verdict.lead);
+    page.bullets(verdict.conditions);
+  }
   if (!experiment.any(Status::ok)) {
     return;
+  }
+  const auto number = 1 + (&experiment - run.experiments.data());
+  const std::string picture_path = fmt::format("plots/timeline-{}.svg", number);
+  if (step) {
+    add_step(page, evaluation, picture_path);
   }
   if (experiment.hotspot) {
     add_hotspot(page, experiment);
@@ -127,12 +137,10 @@ void add_experiment(Markdown& page, const Run& run, const Evaluation& evaluation
     page.table(gain);
   }
   add_findings(page, evaluation);
-  const auto number = 1 + (&experiment - run.experiments.data());
   add_tail(page, evaluation, fmt::format("plots/tail-{}.svg", number));
-  if (const Row* row = pictured_row(evaluation)) {
+  if (const Row* row = step ? nullptr : pictured_row(evaluation)) {
     const std::array panels{panel(*experiment.serial(row->schedule.launch)), panel(*row)};
-    page.picture("Timeline, serial above several streams",
-                 fmt::format("plots/timeline-{}.svg", number), timeline_svg(panels));
+    page.picture("Timeline, serial above several streams", picture_path, timeline_svg(panels));
     page.paragraph(assignment_text(*row) +
                    " A kernel's slowdown is its time there over its time in the serial run.");
     page.table(kernels_table(run, std::array{EvaluatedRow{&evaluation, row}}));

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "base/statistics.hpp"
@@ -84,6 +85,11 @@ std::string copies_text(const HotspotFindings& findings, bool input) {
   });
 }
 
+Ns host_ns(const Hotspot& hotspot) {
+  return std::ranges::fold_left(hotspot.tasks | std::views::transform(&CapturedTask::host_ns),
+                                Ns{0}, std::plus());
+}
+
 void add_unless_empty(std::vector<std::string>& sentences,
                       fmt::format_string<const std::string&> sentence, const std::string& part) {
   if (!part.empty()) {
@@ -149,10 +155,56 @@ std::vector<std::string> condition_sentences(const Hotspot& hotspot) {
   add_unless_empty(sentences, "Remove these waits, which the replay leaves out: {}.",
                    waits_text(findings, false));
   sentences.emplace_back(
-      findings.multiplied
+      hotspot.step ? "The schedule keeps every dependence that this input showed."
+      : findings.multiplied
           ? "Copies of one instance are independent on this input; other instances were not tested."
           : "The tasks are independent on this input.");
   return sentences;
+}
+
+std::vector<std::string> graph_conditions(const Experiment& experiment) {
+  std::vector<std::string> sentences;
+  if (!experiment.hotspot || !experiment.hotspot->findings) {
+    return sentences;
+  }
+  const HotspotFindings& findings = *experiment.hotspot->findings;
+  if (findings.uncapturable) {
+    sentences.push_back(
+        fmt::format("As the code stands, no graph can be captured: CuPy refuses that for {}.",
+                    name_text(*findings.uncapturable)));
+  }
+  if (!findings.waits.empty()) {
+    sentences.emplace_back(
+        "A graph cannot hold a read-back, an allocation or another wait of the host. Capture one "
+        "graph for each stretch between those that stay.");
+  }
+  if (!findings.uses_graphs) {
+    sentences.push_back(fmt::format(
+        "The graph is assumed to remove the {} that the host takes to queue the work.{}",
+        format_duration(static_cast<double>(
+            std::max<Ns>(host_ns(*experiment.hotspot) - findings.own_work_ns, 0))),
+        findings.own_work_ns > 0
+            ? fmt::format(" Its own work of {} between calls stays.",
+                          format_duration(static_cast<double>(findings.own_work_ns)))
+            : ""));
+  }
+  return sentences;
+}
+
+std::string host_variation_text(const Experiment& experiment) {
+  const Row* const program = experiment.serial(Launch::as_written);
+  if (program == nullptr || !experiment.hotspot || !experiment.hotspot->findings ||
+      static_cast<double>(2 * host_ns(*experiment.hotspot)) < median(program->samples).value) {
+    return {};
+  }
+  const auto [least, most] = std::ranges::minmax(program->samples);
+  return fmt::format(
+      "The program's own time is mostly the host's, which differs from one run to the next by more "
+      "than the interval shows.{}",
+      least < most ? fmt::format(" Here its passes took {} to {}.",
+                                 format_duration(static_cast<double>(least)),
+                                 format_duration(static_cast<double>(most)))
+                   : "");
 }
 
 std::string kept_waits_text(const Experiment& experiment) {

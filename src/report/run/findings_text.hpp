@@ -16,6 +16,12 @@ std::string blind_spot_text(const Hotspot& hotspot);
 /// What a rewrite has to see to, and what the verdict rests on.
 std::vector<std::string> condition_sentences(const Hotspot& hotspot);
 
+/// What stands in the way of a graph, and which host time it is taken to remove.
+std::vector<std::string> graph_conditions(const Experiment& experiment);
+
+/// Where the host decides the program's own time: that the interval does not cover its variation.
+std::string host_variation_text(const Experiment& experiment);
+
 /// The waits that stay, and what removing them would add.
 std::string kept_waits_text(const Experiment& experiment);
 

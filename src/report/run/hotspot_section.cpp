@@ -11,7 +11,7 @@ namespace tailwave {
 void add_hotspot(Markdown& page, const Experiment& experiment) {
   using enum Style;
   const Hotspot& hotspot = *experiment.hotspot;
-  page.heading(3, "Captured tasks");
+  page.heading(3, hotspot.step ? "What was captured" : "Captured tasks");
   page.table(tabulate<CapturedTask>(
       hotspot.tasks,
       {{"", "Task", number,
@@ -26,7 +26,7 @@ void add_hotspot(Markdown& page, const Experiment& experiment) {
        {"", "Host time", nanoseconds, &CapturedTask::host_ns},
        {"", hotspot.findings ? "Copied" : "Cloned", bytes, &CapturedTask::cloned_bytes}}));
   std::vector<std::string> facts;
-  if (hotspot.independence == Independence::independent) {
+  if (hotspot.independence == Independence::independent && !hotspot.step) {
     facts.emplace_back("On this input, no task reads what an earlier one wrote.");
   }
   std::ranges::move(finding_facts(hotspot), std::back_inserter(facts));

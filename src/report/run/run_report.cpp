@@ -11,6 +11,8 @@
 #include "report/render/terminal.hpp"
 #include "report/run/experiment_section.hpp"
 #include "report/run/run_tables.hpp"
+#include "report/run/step_section.hpp"
+#include "report/run/step_text.hpp"
 #include "report/run/sweep_charts.hpp"
 #include "report/run/verdict_text.hpp"
 
@@ -34,8 +36,8 @@ constexpr std::string_view summary_key =
     "most that streams alone give: as a program launches them, and once everything is queued.";
 
 bool advises_streams(const Evaluation& evaluation) {
-  return evaluation.verdict.advice == Advice::streams ||
-         evaluation.verdict.advice == Advice::streams_graph;
+  return evaluation.planned == nullptr && (evaluation.verdict.advice == Advice::streams ||
+                                           evaluation.verdict.advice == Advice::streams_graph);
 }
 
 std::string terminal_text(const Run& run, const std::vector<Evaluation>& evaluations) {
@@ -53,6 +55,11 @@ std::string terminal_text(const Run& run, const std::vector<Evaluation>& evaluat
         '\n' + wrapped(experiment_title(*evaluation.experiment, run)) + wrapped(verdict.lead, 2);
     for (const std::string& condition : verdict.conditions) {
       text += wrapped(condition, 4).replace(2, 1, "-");
+    }
+    if (evaluation.planned != nullptr) {
+      const StepPlan& step = *evaluation.experiment->hotspot->step;
+      text += '\n' + wrapped(loop_text(*evaluation.experiment), 2);
+      text += step.changes.empty() ? "" : '\n' + to_terminal(changes_table(step));
     }
     if (evaluation.experiment->any(Status::ok)) {
       text += '\n' + to_terminal(results_table(run, {&evaluation, 1}));
@@ -123,6 +130,11 @@ Report render_run(const Run& run, CsvStyle style) {
                           {"verdicts.csv", to_csv(verdicts_table(run, evaluations), style)},
                           {"kernels.csv", to_csv(kernels_table(run, all_rows(evaluations)), style)},
                           {"timeline.json", perfetto_timeline(run, evaluations)}}};
+  if (!evaluations.empty() && evaluations[0].planned != nullptr) {
+    const StepPlan& step = *run.experiments[0].hotspot->step;
+    report.files.push_back({"changes.csv", to_csv(changes_table(step), style)});
+    report.files.push_back({"schedule.csv", to_csv(schedule_table(step), style)});
+  }
   Markdown page;
   add_verdicts(page, run, evaluations);
   for (const Chart& chart : sweep_charts(run, evaluations)) {

@@ -4,14 +4,14 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
-#include <cctype>
 #include <cmath>
 #include <vector>
 
 #include "base/units.hpp"
 #include "report/run/alternatives_text.hpp"
 #include "report/run/findings_text.hpp"
+#include "report/run/gain_text.hpp"
+#include "report/run/step_text.hpp"
 
 namespace tailwave {
 namespace {
@@ -28,27 +28,6 @@ using Sentences = std::vector<std::string>;
 std::string paragraph_of(Sentences sentences) {
   std::erase(sentences, "");
   return fmt::format("{}", fmt::join(sentences, " "));
-}
-
-/// `gain` names what is split. It has no full stop.
-std::string split_text(const GainSplit& split, std::string_view gain) {
-  std::array parts = {std::pair(split.underfill, "filling an underfilled GPU"),
-                      std::pair(split.tail, "tail effect"),
-                      std::pair(split.gap, "shorter gaps between kernels"),
-                      std::pair(split.copy, "overlapped copies"),
-                      std::pair(split.sharing, "kernels sharing the SMs")};
-  std::ranges::sort(parts, std::greater(), [](const auto& part) { return part.first; });
-  const auto& [largest, largest_name] = parts.front();
-  // Shares of a sum mislead when one of its terms is much below zero.
-  if (parts.back().first < -0.05 * split.total()) {
-    return fmt::format("{} is mostly {} ({})", gain, largest_name, format_duration(largest));
-  }
-  const auto share = [&](double ns) { return format_share(std::min(ns / split.total(), 1.0)); };
-  const auto& [second, second_name] = parts[1];
-  return second < 0.15 * split.total()
-             ? fmt::format("{} of {} is {}", share(largest), gain, largest_name)
-             : fmt::format("{} of {} is {}, and {} {}", share(largest), gain, largest_name,
-                           share(second), second_name);
 }
 
 std::string payback_text(const Evaluation& evaluation) {
@@ -89,27 +68,6 @@ std::string unfaithful_text(const Experiment& experiment) {
              : "without records, the replay's kernel time cannot be checked against the program's.";
 }
 
-/// A split is of one row's saving, so it stands only beside that row's speed-up.
-std::string reason_text(const Evaluation& evaluation, const Row& row) {
-  const auto split_of = [&](const Row* each) {
-    const std::optional<GainSplit> split =
-        each != nullptr ? evaluation.of(*each).split : std::nullopt;
-    return split && split->total() > 0 ? split : std::nullopt;
-  };
-  if (const auto own = split_of(&row)) {
-    const bool in_graph = row.schedule.launch == Launch::graph;
-    std::string text = split_text(*own, in_graph ? "what streams add" : "the gain") + '.';
-    text[0] = static_cast<char>(std::toupper(text[0]));
-    return text;
-  }
-  const Row* const gated = evaluation.showcase(Launch::gated);
-  const auto queued = row.schedule.streams > 1 ? split_of(gated) : std::nullopt;
-  return queued ? fmt::format("With everything queued, streams give {}: {}.",
-                              format_speedup(evaluation.of(*gated).speedup->value),
-                              split_text(*queued, "that gain"))
-                : "";
-}
-
 /// Whether streams are worth the trouble, once there is a graph.
 std::string graph_share_text(const Evaluation& evaluation) {
   const std::optional<double> alone = evaluation.graph_speedup();
@@ -123,7 +81,7 @@ std::string graph_share_text(const Evaluation& evaluation) {
                            format_speedup(*added));
 }
 
-VerdictText change_text(const Evaluation& evaluation) {
+VerdictText advice_text(const Evaluation& evaluation) {
   const Verdict& verdict = evaluation.verdict;
   const Row& row = *verdict.choice.row;
   const std::string lead =
@@ -146,7 +104,11 @@ VerdictText change_text(const Evaluation& evaluation) {
     sentences.insert(sentences.end(), hotspot->conditions.begin(), hotspot->conditions.end());
     std::ranges::move(condition_sentences(*hotspot), std::back_inserter(sentences));
     sentences.push_back(serial_share_text(evaluation));
-    sentences.push_back(row.schedule.launch == Launch::graph ? hotspot->varying_shapes : "");
+    if (row.schedule.launch == Launch::graph) {
+      sentences.push_back(hotspot->varying_shapes);
+      sentences.append_range(graph_conditions(*evaluation.experiment));
+    }
+    sentences.push_back(host_variation_text(*evaluation.experiment));
   }
   return {lead, sentences};
 }
@@ -264,6 +226,8 @@ VerdictText verdict_text(const Evaluation& evaluation, double min_gain) {
     text = {failure_text(*evaluation.experiment)};
   } else if (verdict.advice == Advice::dependent) {
     text = dependent_text(evaluation, min_gain);
+  } else if (evaluation.planned != nullptr && !disturbed && verdict.doubt != Doubt::no_live) {
+    text = step_text(evaluation, min_gain);
   } else if (verdict.advice == Advice::keep) {
     const Option& best = *verdict.best_other;
     text = {
@@ -288,7 +252,7 @@ VerdictText verdict_text(const Evaluation& evaluation, double min_gain) {
                       gated_sentence(evaluation)}),
         {serial_share_text(evaluation)}};
   } else {
-    text = change_text(evaluation);
+    text = advice_text(evaluation);
   }
   if (verdict.advice != Advice::none && verdict.advice != Advice::dependent && !disturbed) {
     std::ranges::move(alternative_sentences(evaluation, min_gain),
@@ -306,7 +270,9 @@ std::string experiment_title(const Experiment& experiment, const Run& run) {
   for (const Argument& argument : experiment.arguments.values) {
     title += ' ' + argument_text(experiment, argument);
   }
-  title += ", " + counted(experiment.plan.tasks, "task");
+  title += experiment.hotspot && experiment.hotspot->step
+               ? ", one step"
+               : ", " + counted(experiment.plan.tasks, "task");
   if (experiment.plan.cache == Cache::flushed) {
     title += ", L2 flushed";
   }
