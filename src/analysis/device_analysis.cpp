@@ -1,6 +1,7 @@
 #include "analysis/device_analysis.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace tailwave {
 namespace {
@@ -40,31 +41,67 @@ Ns graph_holes_ns(const Trace& trace, std::span<const Op> ops) {
   return total;
 }
 
+/// The time lost to launching. No launch mode makes the work shorter than its busiest stream's.
+Ns recoverable_ns(const Diagnosis& diagnosis, Ns busiest_ns, double factor = 1) {
+  return std::clamp<Ns>(std::llround(factor * static_cast<double>(diagnosis.launching_ns)), 0,
+                        std::max<Ns>(0, diagnosis.active_ns - std::max<Ns>(busiest_ns, 1)));
+}
+
 /// The program's own streams in a graph: it keeps their order, and drops the host's launching.
-Opportunity as_a_graph(const DeviceAnalysis& analysis, Ns active_ns, Ns recoverable_ns) {
+std::optional<Opportunity> as_a_graph(const Trace& trace, std::span<const Op> ops,
+                                      const Diagnosis& diagnosis, std::int64_t steps) {
+  DeviceAnalysis census;
+  const Ns busiest_ns = take_census(trace, ops, census);
+  const auto kernels = std::ranges::count(ops, OpKind::kernel, &Op::kind);
+  const bool host_bound =
+      std::ranges::contains(diagnosis.findings, Cause::launch_bound, &Finding::cause);
+  if (census.kernels_without_launch == kernels || 2 * census.graph_kernels > kernels ||
+      diagnosis.active_ns <= 0 || (census.streams == 1 && (!host_bound || steps == 1))) {
+    return std::nullopt;
+  }
   const auto speedup = [&](double factor) {
-    const double saved = std::min(factor * static_cast<double>(*analysis.graph_recovery_ns),
-                                  static_cast<double>(recoverable_ns));
-    return static_cast<double>(active_ns) / (static_cast<double>(active_ns) - saved);
+    return static_cast<double>(diagnosis.active_ns) /
+           static_cast<double>(diagnosis.active_ns - recoverable_ns(diagnosis, busiest_ns, factor));
   };
-  return {.kind = HotspotKind::launches,
-          .tasks = analysis.streams,
-          .streams = static_cast<int>(analysis.streams),
-          .serial_ns = active_ns,
-          .estimate = Estimate{.speedup = speedup(1), .low = speedup(0.5), .high = speedup(1.25)},
-          .host_bound =
-              std::ranges::count(analysis.findings, Cause::launch_bound, &Finding::cause) > 0};
+  return Opportunity{
+      .kind = HotspotKind::launches,
+      .tasks = census.streams,
+      .streams = static_cast<int>(census.streams),
+      .serial_ns = diagnosis.active_ns / steps,
+      .estimate = Estimate{.speedup = speedup(1), .low = speedup(0.5), .high = speedup(1.25)},
+      .host_bound = host_bound};
+}
+
+std::vector<Opportunity> range_opportunities(const Trace& trace, const DeviceOps& ops,
+                                             const std::string& range, int streams,
+                                             const std::optional<SteadyState>& steady) {
+  std::vector<Opportunity> found;
+  Ns whole_ns = steady ? steady->step_ns : 0;
+  if (steady) {
+    found = find_opportunities(trace, steady->typical, range, streams);
+  }
+  if (found.empty()) {
+    found = find_opportunities(trace, ops.selected(), range, streams);
+    whole_ns = std::ranges::max(ops.all(), {}, &Op::end).end - ops.all().front().start;
+    // The few ranges around a loop can be tasks. Those that come with each pass are steps.
+    std::erase_if(found, [&](const Opportunity& each) { return steady && each.tasks > streams; });
+  }
+  for (Opportunity& opportunity : found) {
+    opportunity.trace_ns = whole_ns;
+    opportunity.in_step = steady && whole_ns == steady->step_ns;
+  }
+  return found;
 }
 
 }  // namespace
 
 DeviceAnalysis analyse_device(const Trace& trace, const DeviceOps& ops, const std::string& range,
-                              int streams) {
+                              int streams, const std::optional<SteadyState>& steady) {
   const std::span<const Op> selected = ops.selected();
   DeviceAnalysis analysis{.device = device_of(trace, selected.front()),
                           .overlap = measure_overlap(selected),
                           .kernels = summarise_kernels(trace, selected),
-                          .opportunities = find_opportunities(trace, selected, range, streams)};
+                          .opportunities = range_opportunities(trace, ops, range, streams, steady)};
   Diagnosis diagnosis = diagnose(trace, selected, analysis.overlap);
   if (const Ns outside_ns = ops.outside_ns(); outside_ns > 0) {
     analysis.overlap.span_ns -= outside_ns;
@@ -74,19 +111,25 @@ DeviceAnalysis analyse_device(const Trace& trace, const DeviceOps& ops, const st
   const Ns busiest_ns = take_census(trace, selected, analysis);
   analysis.graph_holes_ns = graph_holes_ns(trace, selected);
   analysis.paused_ns = std::max<Ns>(0, analysis.overlap.span_ns - diagnosis.active_ns);
-  analysis.findings = std::move(diagnosis.findings);
   if (analysis.kernels_without_launch < analysis.overlap.kernels) {
-    // No launch mode makes the work shorter than its busiest stream's.
-    const Ns recoverable_ns = std::max<Ns>(0, diagnosis.active_ns - std::max<Ns>(busiest_ns, 1));
-    analysis.graph_recovery_ns = std::min(diagnosis.launching_ns, recoverable_ns);
-    if (analysis.streams > 1 && diagnosis.active_ns > 0) {
-      analysis.opportunities.push_back(as_a_graph(analysis, diagnosis.active_ns, recoverable_ns));
-    }
+    analysis.graph_recovery_ns = recoverable_ns(diagnosis, busiest_ns);
   }
-  const Ns trace_ns = std::ranges::max(ops.all(), {}, &Op::end).end - ops.all().front().start;
-  for (Opportunity& opportunity : analysis.opportunities) {
-    opportunity.trace_ns = trace_ns;
+  if (steady) {
+    analysis.steady = {steady->steps, std::ssize(steady->typical), steady->step_ns,
+                       steady->ops.front().start - trace.ops.front().start,
+                       measure_overlap(steady->ops)};
+    diagnosis = diagnose(trace, steady->ops, analysis.steady->overlap);
   }
+  if (auto graph = as_a_graph(trace, steady ? steady->ops : selected, diagnosis,
+                              steady ? steady->steps : 1)) {
+    graph->trace_ns = steady
+                          ? steady->step_ns
+                          : std::ranges::max(ops.all(), {}, &Op::end).end - ops.all().front().start;
+    graph->in_step = steady.has_value();
+    analysis.opportunities.push_back(*graph);
+  }
+  analysis.findings = std::move(diagnosis.findings);
+  analysis.unexplained = std::move(diagnosis.unexplained);
   std::ranges::stable_sort(analysis.opportunities, std::greater{}, &Opportunity::saved_ns);
   return analysis;
 }

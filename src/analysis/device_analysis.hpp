@@ -10,8 +10,18 @@
 #include "analysis/timeline/kernels.hpp"
 #include "analysis/timeline/overlap.hpp"
 #include "analysis/timeline/selection.hpp"
+#include "analysis/timeline/steady_state.hpp"
 
 namespace tailwave {
+
+/// The part of the trace that the findings and estimates are about, if not all of it.
+struct SteadySummary {
+  std::int64_t steps = 0;
+  std::int64_t operations = 0;  ///< Of the typical step, which takes `step_ns`.
+  Ns step_ns = 0;
+  Ns from_ns = 0;  ///< From the trace's first operation.
+  Overlap overlap;
+};
 
 /// All that a report says of one device. It does not refer to the trace.
 struct DeviceAnalysis {
@@ -20,7 +30,9 @@ struct DeviceAnalysis {
   Overlap overlap;
   Ns paused_ns = 0;  ///< The idle time in which the program had nothing to launch.
   std::vector<KernelSummary> kernels;
+  std::optional<SteadySummary> steady;
   std::vector<Finding> findings;
+  std::optional<Example> unexplained;
   std::vector<Opportunity> opportunities;  ///< Most time saved first.
   /// The time lost to launching, which a graph would recover. Unknown without launch records.
   std::optional<Ns> graph_recovery_ns;
@@ -32,6 +44,6 @@ struct DeviceAnalysis {
 
 /// `ops.selected()` must not be empty. Estimates are for `streams` streams.
 DeviceAnalysis analyse_device(const Trace& trace, const DeviceOps& ops, const std::string& range,
-                              int streams);
+                              int streams, const std::optional<SteadyState>& steady = {});
 
 }  // namespace tailwave

@@ -30,7 +30,7 @@ void add_trace(CLI::App& app, Invocation& invocation) {
       "  tailwave trace --delay 60s --duration 5s -- python train.py\n"
       "  mpirun -n 4 tailwave trace -o out -- ./app && tailwave analyze out");
   command.callback([options, &invocation] {
-    options->program = invocation.after_dashes;
+    options->program = options->analysis.program = invocation.after_dashes;
     options->analysis.command_line = invocation.command_line;
     options->analysis.settings = cuda_settings();
     invocation.exit_status = end_like(trace_program(*options));

@@ -65,8 +65,11 @@ AnalysedFile analyse(const fs::path& path, const AnalysisRequest& request, bool 
   const Selection& selection = request.selection;
   const TraceFile source = read_trace_file(path, {.range = selection.range});
   const Trace& trace = source.trace;
-  AnalysedFile file{
-      .rank = source.rank, .notes = source.notes, .ranges_are_nvtx = source.ranges_are_nvtx};
+  AnalysedFile file{.rank = source.rank,
+                    .notes = source.notes,
+                    .ranges_are_nvtx = source.ranges_are_nvtx,
+                    .program = request.program,
+                    .range = selection.range};
   std::ranges::move(loss_notes(trace), std::back_inserter(file.notes));
   const std::vector<int> devices = devices_with_kernels(trace);
   if (devices.size() > most_devices) {
@@ -81,10 +84,20 @@ AnalysedFile analyse(const fs::path& path, const AnalysisRequest& request, bool 
     if (ops.selected().empty()) {
       continue;
     }
-    file.devices.push_back(analyse_device(trace, ops, selection.range, request.streams));
+    const std::optional<SteadyState> steady =
+        selection.is_whole() ? find_steady_state(trace, ops.selected()) : std::nullopt;
+    file.devices.push_back(analyse_device(trace, ops, selection.range, request.streams, steady));
     if (drawn && file.timelines.size() < most_device_sections) {
-      const TimelinePanel panel{fmt::format("Device {}", device), &trace, ops.selected()};
-      file.timelines.push_back(timeline_svg({&panel, 1}));
+      const TimelinePanel all{.title = fmt::format("Device {}", device),
+                              .trace = &trace,
+                              .ops = ops.selected(),
+                              .by_density = true};
+      file.timelines.push_back(timeline_svg({&all, 1}));
+      const TimelinePanel step{.title = "A typical step",
+                               .trace = &trace,
+                               .ops = steady ? steady->typical : all.ops,
+                               .shows_ranges = true};
+      file.step_timelines.push_back(steady ? timeline_svg({&step, 1}) : "");
     }
   }
   if (file.devices.empty()) {

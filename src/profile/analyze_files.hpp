@@ -15,6 +15,7 @@ struct AnalysisRequest {
   int streams = 4;  ///< For the estimates.
   std::string command_line;
   std::string label;
+  std::vector<std::string> program;  ///< That was traced, if that is known.
   Arguments settings;  ///< The CUDA settings of the traced program, where they are known.
   std::vector<std::string> notes;  ///< Sentences for the report, about no one trace.
 };

@@ -126,13 +126,47 @@ TEST(Opportunities, GiveTheGainForTheWhole) {
   EXPECT_NEAR(found.whole_speedup(), 1.6, 0.01);
 }
 
-TEST(Opportunities, AreStretchesWhereThereAreNoRanges) {
-  const Opportunity found = best(tasks(8, 1, 10, false));
-  EXPECT_EQ(found.kind, HotspotKind::stretch);
-  EXPECT_EQ(found.serial_ns, 8'000'000);
-  EXPECT_NEAR(found.estimate->speedup, 4, 0.05);
-  ScriptedTrace full = tasks(8, 2640, 10, false);
-  EXPECT_TRUE(analyse(full).opportunities.empty());
+TEST(Opportunities, NeedRanges) {
+  ScriptedTrace script = tasks(8, 1, 10, false);
+  EXPECT_TRUE(analyse(script).opportunities.empty());
+}
+
+/// After a slow start, twelve steps of three numbered experts and a wait.
+class Steps : public ::testing::Test {
+ protected:
+  Steps() {
+    ScriptedTrace script;
+    script.kernel({.launched = 0, .start = 3, .end = 10, .name = "set-up"});
+    script.call("cudaMalloc", 3, 90'000);
+    for (int at = 90'000; at < 90'000 + (12 * 320); at += 320) {
+      script.range("step", at, at + 310);
+      for (int expert = 0; expert < 3; ++expert) {
+        const int launched = at + (3 * expert);
+        script.range("expert[" + std::to_string(expert), launched, launched + 3);
+        script.kernel({launched, at + 5 + (100 * expert), at + 105 + (100 * expert)});
+      }
+      script.call("cudaDeviceSynchronize", at + 10, at + 308);
+    }
+    trace = script.finish();
+    analysis =
+        analyse_device(trace, DeviceOps(trace, 0, {}), "", 4, find_steady_state(trace, trace.ops));
+  }
+
+  Trace trace;
+  DeviceAnalysis analysis;
+};
+
+TEST_F(Steps, AreWhatTheFindingsAreAboutAndTotalsCoverAll) {
+  EXPECT_EQ(analysis.steady.value().step_ns, 320'000);
+  EXPECT_EQ(analysis.steady->operations, 3);
+  EXPECT_EQ(analysis.findings.at(0).cause, Cause::one_stream);
+  EXPECT_EQ(analysis.overlap.kernels, 37);
+}
+
+TEST_F(Steps, HoldTheTasksAndAreNoneThemselves) {
+  ASSERT_EQ(analysis.opportunities.size(), 1U);
+  EXPECT_EQ(analysis.opportunities[0].name, "expert\\[*");
+  EXPECT_EQ(analysis.opportunities[0].tasks, 3);
 }
 
 TEST(Opportunities, OfAProgramWithStreamsIsTheTimeLostToLaunching) {

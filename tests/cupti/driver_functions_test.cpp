@@ -38,7 +38,8 @@ TEST_F(DriverFunctions, AreNeverHarmlessIfTheyMoveData) {
 }
 
 TEST_F(DriverFunctions, AllocateAndReleaseAlikeInATraceAndInACapture) {
-  for (const std::string& name : matching("^cu(?!.*Async)")) {
+  // A stream holds no memory of the program's.
+  for (const std::string& name : matching("^cu(?!Stream(Create|Destroy))")) {
     const auto [kind, effect] = classify_call(name);
     EXPECT_EQ(kind == CallKind::allocate, effect == allocates) << name;
     EXPECT_EQ(kind == CallKind::release, effect == releases || effect == releases_other) << name;

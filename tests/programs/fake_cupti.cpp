@@ -23,6 +23,11 @@ CUptiResult cuptiActivityEnable(CUpti_ActivityKind kind) {
   return CUPTI_SUCCESS;
 }
 
+CUptiResult cuptiActivityConfigureUnifiedMemoryCounter(CUpti_ActivityUnifiedMemoryCounterConfig*,
+                                                       uint32_t) {
+  return CUPTI_SUCCESS;
+}
+
 CUptiResult cuptiGetCallbackName(CUpti_CallbackDomain, uint32_t cbid, const char** name) {
   *name = "cudaGetLastError";  // A call that the recorder would rather leave out.
   return cbid == 1 ? CUPTI_SUCCESS : CUPTI_ERROR_INVALID_PARAMETER;

@@ -23,13 +23,24 @@ bool legacy(const Stream& stream) {
 class Ordering {
  public:
   explicit Ordering(const Trace& trace)
-      : trace_(trace), streams_(trace.streams.size()), blind_waits_(trace.threads.size(), 0) {}
+      : trace_(trace),
+        streams_(trace.streams.size()),
+        blind_waits_(trace.threads.size(), 0),
+        last_streams_(trace.threads.size(), no_index) {}
 
   void call(Index index) {
     const Call& call = trace_.calls[index];
     const Key event{trace_.threads[call.thread].process, call.event};
     if (call.kind == CallKind::event_record && call.stream != no_index && call.event != no_index) {
-      events_[event] = std::max(streams_[call.stream].end, streams_[call.stream].next.release);
+      StreamState& state = streams_[call.stream];
+      // On the legacy default stream it is ordered with the blocking streams, as work would be.
+      if (const Stream& stream = trace_.streams[call.stream]; legacy(stream)) {
+        Context& context = contexts_[{stream.process, stream.context}];
+        context.legacy_end = std::max(context.legacy_end, context.blocking_end);
+      }
+      events_[event] = std::max(state.end, state.next.release);
+    } else if (call.kind == CallKind::host_function && last_streams_[call.thread] != no_index) {
+      streams_[last_streams_[call.thread]].next.host_function = index;
     } else if (call.kind == CallKind::stream_wait && call.stream == no_index) {
       blind_waits_[call.thread] = index + 1;
     } else if (call.kind == CallKind::stream_wait) {
@@ -75,6 +86,7 @@ class Ordering {
     }
     state.end = std::max(state.end, op.end);
     state.calls_seen = op.call + 1;
+    last_streams_[call.thread] = op.stream;
     return barrier;
   }
 
@@ -92,7 +104,8 @@ class Ordering {
 
   const Trace& trace_;
   std::vector<StreamState> streams_;
-  std::vector<Index> blind_waits_;  ///< By thread: one past its last wait on an unknown stream.
+  std::vector<Index> blind_waits_;   ///< By thread: one past its last wait on an unknown stream.
+  std::vector<Index> last_streams_;  ///< By thread: where it launched last.
   std::map<Key, Ns> events_;
   std::map<Key, Ns> channels_;
   std::map<Key, Context> contexts_;

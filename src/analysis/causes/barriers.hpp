@@ -14,6 +14,9 @@ struct Barrier {
   /// head of a hardware queue.
   Ns release = 0;
   Index call = no_index;  ///< The last stream wait before the launch.
+  /// A host function before it. Its stream is not recorded, so it counts as that of the launch
+  /// before.
+  Index host_function = no_index;
   Cause cause = Cause::event_wait;
   bool unknown_event = false;  ///< It may wait on an event whose record the trace lacks.
 };

@@ -17,7 +17,12 @@ enum class Cause : std::uint8_t {
   gpu_full,
   connections,
   lazy_loading,
+  launch_blocking,
+  host_function,
+  page_faults,
+  queue_full,
+  exclusive,
 };
-inline constexpr std::size_t cause_count = static_cast<std::size_t>(Cause::lazy_loading) + 1;
+inline constexpr std::size_t cause_count = static_cast<std::size_t>(Cause::exclusive) + 1;
 
 }  // namespace tailwave

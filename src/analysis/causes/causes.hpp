@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -29,13 +30,17 @@ struct Finding {
   double share = 0;  ///< Of the device's span, less the program's pauses.
   std::int64_t stalls = 0;
   Example longest;
-  bool room_assumed = false;  ///< Much of the cost lies under kernels of unknown occupancy.
+  bool room_assumed = false;    ///< Much of the cost lies under kernels of unknown occupancy.
+  bool in_graphs = false;       ///< The longest stall is that of a graph's launch.
+  bool copies_in_line = false;  ///< Copies that run alone take much of the time.
 };
 
 struct Diagnosis {
   std::vector<Finding> findings;  ///< Costliest first; none where the work overlaps well.
   Ns active_ns = 0;               ///< The span, less the program's pauses.
   Ns launching_ns = 0;            ///< The cost of `launch_bound`, even if too small for a finding.
+  /// Without findings, where several streams hardly overlap: the longest wait of launched work.
+  std::optional<Example> unexplained;
 };
 
 /// `ops` are one device's, sorted by start, and `overlap` is theirs.

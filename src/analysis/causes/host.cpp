@@ -24,6 +24,19 @@ Ns usual_gap(const Trace& trace) {
   return gaps.empty() ? 0 : rank_value(gaps, 0.5);
 }
 
+/// Whether nearly every launch call returned only after its kernel had ended.
+bool launches_block(const Trace& trace, std::span<const Op> ops) {
+  std::int64_t launches = 0;
+  std::int64_t blocked = 0;
+  for (const Op& op : ops) {
+    if (op.call != no_index && trace.calls[op.call].kind == CallKind::launch) {
+      ++launches;
+      blocked += trace.calls[op.call].end >= op.end ? 1 : 0;
+    }
+  }
+  return launches > 1 && 10 * blocked >= 9 * launches;
+}
+
 constexpr Index foreign = no_index - 1;
 
 /// By call: the position in `ops` of what it launched, `foreign`, or no_index.
@@ -47,6 +60,7 @@ std::vector<Index> launched_by(const Trace& trace, std::span<const Op> ops) {
 
 HostTimeline::HostTimeline(const Trace& trace, std::span<const Op> ops)
     : trace_(trace),
+      launches_block_(launches_block(trace, ops)),
       bursts_(trace.threads.size()),
       waits_(trace.threads.size()),
       first_starts_(trace.names.size()) {
@@ -58,6 +72,8 @@ HostTimeline::HostTimeline(const Trace& trace, std::span<const Op> ops)
   struct Progress {
     Ns end = 0;
     Ns patience = -1;
+    Index stream = no_index;  ///< Of its last launch, unless it has waited since.
+    bool forked = false;
   };
   std::vector<Progress> threads(trace.threads.size());
   // A silence is the program's own pause if it is long for the program's pace: Python takes tens
@@ -72,7 +88,7 @@ HostTimeline::HostTimeline(const Trace& trace, std::span<const Op> ops)
     if (call.kind == CallKind::lazy_load) {
       lazy_loads_.push_back(i);
     }
-    if (call.start < thread.end) {
+    if (call.start < thread.end || call.kind == CallKind::page_faults) {
       continue;  // Inside another call.
     }
     if (call.start - thread.end > thread.patience) {
@@ -81,7 +97,14 @@ HostTimeline::HostTimeline(const Trace& trace, std::span<const Op> ops)
     thread.end = call.end;
     const auto cause = blocking_cause(call, launched[i] < foreign ? &ops[launched[i]] : nullptr);
     if (cause) {
-      waits_[call.thread].push_back({i, *cause});
+      waits_[call.thread].push_back({i, *cause, thread.forked && cause == Cause::host_sync});
+    }
+    if (cause == Cause::host_sync) {
+      thread.stream = no_index;
+    } else if (launched[i] < foreign) {
+      const Index stream = ops[launched[i]].stream;
+      thread.forked = thread.stream != no_index && (thread.forked || thread.stream != stream);
+      thread.stream = stream;
     }
     if (launched[i] == foreign) {
       thread.patience = -1;
@@ -118,12 +141,12 @@ std::optional<Cause> HostTimeline::blocking_cause(const Call& call, const Op* la
                  ? Cause::pageable_copy
                  : Cause::host_sync;
     case CallKind::launch:
-      // A launch also blocks on a full queue, but then its kernel starts long after it.
-      if (launched && call.end - call.start > slow_launch_ns && first_use(*launched) &&
-          launched->start - call.end < slow_launch_ns) {
+      // Loading comes before the start. On a full queue, the start comes long after the call.
+      if (launched && std::min(call.end, launched->start) - call.start > slow_launch_ns &&
+          first_use(*launched) && launched->start - call.end < slow_launch_ns) {
         return Cause::lazy_loading;
       }
-      return std::nullopt;
+      return launches_block_ ? std::optional(Cause::launch_blocking) : std::nullopt;
     default:
       return std::nullopt;
   }

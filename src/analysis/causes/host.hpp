@@ -13,6 +13,7 @@ namespace tailwave {
 struct Wait {
   Index call = no_index;
   Cause cause = Cause::host_sync;
+  bool ends_step = false;  ///< It waits for work that was launched on several streams.
 };
 
 /// What the host threads did around the launches of some operations. A thread's calls fall into
@@ -41,6 +42,7 @@ class HostTimeline {
   std::optional<Cause> blocking_cause(const Call& call, const Op* launched) const;
 
   const Trace& trace_;
+  bool launches_block_;
   std::vector<std::vector<Ns>> bursts_;   ///< By thread, like the next.
   std::vector<std::vector<Wait>> waits_;  ///< They never overlap.
   std::vector<Index> lazy_loads_;

@@ -1,6 +1,7 @@
 #include "analysis/causes/pricing.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <queue>
 #include <utility>
 
@@ -11,6 +12,8 @@ namespace {
 
 /// With this share of its block slots in use, the GPU counts as full.
 constexpr double full_load = 0.85;
+/// Kernels that want this many GPUs between them run side by side only in the records.
+constexpr double overfull_load = 1.5;
 
 /// How much of the GPU the running operations take.
 struct Load {
@@ -95,6 +98,7 @@ class Pricing {
     const Op& op = ops_[open.op];
     if (open.stall == nullptr) {
       load_.add(op.shape == no_index ? Load{.running = 1} : loads_[op.shape], sign);
+      last_started_ = sign > 0 ? open.op : last_started_;
       return;
     }
     Stalled& stalled = open.stall->if_alone ? stalled_if_alone_ : stalled_;
@@ -108,6 +112,11 @@ class Pricing {
     const auto length = static_cast<double>(to - std::exchange(now_, to));
     const bool alone = load_.running == 1;
     const Stalled& stalled = stalled_.all == 0 && alone ? stalled_if_alone_ : stalled_;
+    if (length > 0 && load_.wanted >= overfull_load && stalled.copies == 0) {
+      Account& full = accounts_.at(static_cast<std::size_t>(Cause::gpu_full));
+      full.cost_ns += length * std::min(load_.wanted - 1, 1.0);
+      return full.cite({.from = to - std::llround(length), .to = to, .op = last_started_});
+    }
     if (length <= 0 || stalled.all == 0 || load_.running == 0) {
       return;
     }
@@ -143,6 +152,7 @@ class Pricing {
   std::priority_queue<Open> open_;
   Ns now_ = 0;
   Load load_;
+  Index last_started_ = 0;
   Stalled stalled_;
   Stalled stalled_if_alone_;
   const Stall* cited_ = nullptr;

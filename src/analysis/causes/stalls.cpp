@@ -1,6 +1,7 @@
 #include "analysis/causes/stalls.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "analysis/causes/barriers.hpp"
@@ -18,6 +19,10 @@ constexpr Ns run_gap_ns = 100'000;
 constexpr int default_connections = 8;
 /// Without launch records, a gap this long is taken for a pause.
 constexpr Ns pause_ns = 1'000'000;
+/// What a profiler adds to each launch. The program does not lose that time when it runs alone.
+constexpr Ns tracing_ns = 1'500;
+/// The driver's queue holds about 1,000 kernels, and fewer copies.
+constexpr Index full_queue = 500;
 
 /// By operation: the length of the run that it starts. Stalling work costs no more than that.
 std::vector<Ns> run_lengths(const Trace& trace, std::span<const Op> ops) {
@@ -41,6 +46,12 @@ Index dominant_stream(const Trace& trace, std::span<const Op> ops) {
   }
   const auto most = std::ranges::max_element(work);
   return *most >= 0.6 * total ? static_cast<Index>(most - work.begin()) : no_index;
+}
+
+/// Kernels, and copies that could run beside them and are long enough for that to matter.
+bool has_engine_of_its_own(const Op& op) {
+  return op.kind == OpKind::kernel || (!op.pageable && op.end - op.start > slack_ns &&
+                                       (op.kind == OpKind::upload || op.kind == OpKind::download));
 }
 
 class Walk {
@@ -69,11 +80,12 @@ class Walk {
     } else {
       const Call& call = trace_.calls[op.call];
       queued = call.end < turn;
-      if (i > 0 && !stalled_on_device(i, call, std::max(call.end, turn))) {
+      if (i > 0 && !stalled_by_host_function(i, std::max(call.end, turn)) &&
+          !stalled_on_device(i, call, std::max(call.end, turn))) {
         stalled_by_host(i, call, turn);
       }
     }
-    if (op.stream == dominant_ && op.kind == OpKind::kernel) {
+    if (op.stream == dominant_ && has_engine_of_its_own(op)) {
       stalled_in_line(i);
       last_in_line_ = i;
     }
@@ -98,18 +110,49 @@ class Walk {
   }
 
   /// The part of a stall from `ready` in which something else ran.
-  void stall_while_busy(Index i, Ns ready, Cause cause, Index call) const {
+  void stall_while_busy(Index i, Ns ready, const Wait& wait) const {
     const Ns to = std::min(drained_, ops_[i].start);
     const Ns from = std::max(ready, to - runs_[i]);
     if (from < to) {
-      visit_({.from = from, .to = to, .op = i, .call = call, .cause = cause});
+      visit_({from, to, i, wait.call, wait.cause, Stall::Gpu::busy, false, wait.ends_step});
     }
   }
 
   void stall_while_idle(Index i, Ns from, Ns to, const Wait& wait) const {
     if (from < to) {
-      visit_({from, to, i, wait.call, wait.cause, Stall::Gpu::idle});
+      visit_({from, to, i, wait.call, wait.cause, Stall::Gpu::idle, false, wait.ends_step});
     }
+  }
+
+  /// A stream that starts late beside many others, and so runs on alone after them, costs that end.
+  void stall_at_end(Index i, Ns ready, const Wait& wait) const {
+    const Ns start = ops_[i].start;
+    const Ns end = start + runs_[i];
+    if (const Ns from = std::max(drained_, end - (start - ready));
+        drained_ - start > slack_ns && from < end) {
+      visit_({from, end, i, wait.call, wait.cause, Stall::Gpu::busy, true});
+    }
+  }
+
+  /// Whether it could not share the GPU with the kernel before it, whatever room that left.
+  bool needs_gpu_to_itself(Index i, const Call& call) const {
+    const Index before = ops_[i - 1].shape;
+    return trace_.names[call.name].contains("Cooperative") ||
+           (before != no_index && ops_[i].start + prompt_ns >= drained_ &&
+            trace_.shapes[before].carveout_percent !=
+                trace_.shapes[ops_[i].shape].carveout_percent);
+  }
+
+  /// Whether so many earlier launches were still queued that the host had to wait for room.
+  bool behind_full_queue(Index i) const {
+    const auto later = ops_.subspan(i + 1);
+    const auto earlier_by = [&](Index calls) {
+      return
+          [=, own = ops_[i].call](const Op& op) { return op.call < own && own - op.call >= calls; };
+    };
+    return std::ranges::any_of(later | std::views::take(8), earlier_by(full_queue)) &&
+           std::ranges::count_if(later | std::views::take(8 * full_queue), earlier_by(1)) >=
+               full_queue;
   }
 
   /// Why an operation that was launched, and whose turn had come, did not start.
@@ -149,6 +192,9 @@ class Walk {
     if (dequeued) {
       return Wait{no_index, Cause::connections};
     }
+    if (needs_gpu_to_itself(i, call)) {
+      return Wait{no_index, Cause::exclusive};
+    }
     // If it stayed back while the GPU stood empty, it waited for something that is not recorded.
     return last_idle_ > ready ? std::nullopt : std::optional(Wait{no_index, Cause::gpu_full});
   }
@@ -162,8 +208,21 @@ class Walk {
     const auto found =
         call.kind == CallKind::graph_launch ? std::nullopt : device_cause(i, call, ready);
     if (found) {
-      stall_while_busy(i, ready, found->cause, found->call);
+      stall_while_busy(i, ready, *found);
     }
+    if (found && found->cause != Cause::gpu_full) {
+      stall_at_end(i, ready, *found);
+    }
+    return true;
+  }
+
+  bool stalled_by_host_function(Index i, Ns ready) const {
+    const Wait wait{barriers_[i].host_function, Cause::host_function};
+    if (wait.call == no_index || ops_[i].start - ready <= prompt_ns) {
+      return false;
+    }
+    stall_while_busy(i, ready, wait);
+    stall_while_idle(i, std::max(ready, drained_), ops_[i].start, wait);
     return true;
   }
 
@@ -172,9 +231,11 @@ class Walk {
     const Ns burst = host_.burst_start(call);
     const Ns ready = std::max({turn, burst, std::min(drained_, op.start) - runs_[i]});
     if (ready < std::min(drained_, call.end)) {
-      const Wait wait =
-          host_.main_wait(call, ready, op.start).value_or(Wait{op.call, Cause::launch_bound});
-      stall_while_busy(i, ready, wait.cause, wait.call);
+      const std::optional<Wait> wait = host_.main_wait(call, ready, op.start);
+      stall_while_busy(
+          i, ready,
+          wait ? *wait
+               : Wait{op.call, behind_full_queue(i) ? Cause::queue_full : Cause::launch_bound});
     }
     if (op.start <= drained_ || call.end + prompt_ns / 2 <= drained_) {
       return;
@@ -194,7 +255,12 @@ class Walk {
       from = std::min(blocked.end, op.start);
       stall_while_idle(i, begin, from, wait);
     }
-    stall_while_idle(i, from, op.start, between);
+    const Ns traced_from =
+        between.cause == Cause::launch_bound ? std::max(from, op.start - tracing_ns) : op.start;
+    stall_while_idle(i, from, traced_from, between);
+    if (traced_from < op.start) {
+      visit_({.from = traced_from, .to = op.start, .gpu = Stall::Gpu::tracing});
+    }
   }
 
   /// On the stream that does most of the work, each kernel stands in line behind the one before.
@@ -204,6 +270,9 @@ class Walk {
     }
     const Op& op = ops_[i];
     const Op& before = ops_[last_in_line_];
+    if (op.kind != OpKind::kernel && op.kind == before.kind) {
+      return;
+    }
     const Ns to = stream_ends_[op.stream];
     Wait wait{no_index, Cause::one_stream};
     if (op.call != no_index) {
@@ -218,7 +287,7 @@ class Walk {
       return;
     }
     const Ns from = std::max(before.start, to - runs_[i]);
-    visit_({from, to, i, wait.call, wait.cause, Stall::Gpu::busy, true});
+    visit_({from, to, i, wait.call, wait.cause, Stall::Gpu::busy, true, wait.ends_step});
   }
 
   const Trace& trace_;
@@ -238,6 +307,24 @@ class Walk {
   Index last_in_line_ = no_index;
 };
 
+void visit_page_faults(const Trace& trace, std::span<const Op> ops,
+                       const std::function<void(const Stall&)>& visit) {
+  Ns charged_to = 0;
+  Index running = 0;
+  for (Index call = 0; call < trace.calls.size(); ++call) {
+    if (const Call& faults = trace.calls[call]; faults.kind == CallKind::page_faults) {
+      while (running + 1 < ops.size() && ops[running].end <= faults.start) {
+        ++running;
+      }
+      const Ns from = std::max({charged_to, faults.start, ops[running].start});
+      charged_to = std::max(charged_to, std::min(faults.end, ops[running].end));
+      if (from < charged_to) {
+        visit({from, charged_to, running, call, Cause::page_faults, Stall::Gpu::idle});
+      }
+    }
+  }
+}
+
 }  // namespace
 
 void for_each_stall(const Trace& trace, std::span<const Op> ops,
@@ -249,6 +336,7 @@ void for_each_stall(const Trace& trace, std::span<const Op> ops,
   for (Index i = 0; i < ops.size(); ++i) {
     walk.step(i);
   }
+  visit_page_faults(trace, ops, visit);
 }
 
 }  // namespace tailwave

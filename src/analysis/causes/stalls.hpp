@@ -14,7 +14,8 @@ struct Stall {
   enum class Gpu : std::uint8_t {
     busy,  ///< Only the time in which something else ran counts.
     idle,
-    paused,  ///< Idle, by the program's own choice. It has no cause.
+    paused,   ///< Idle, by the program's own choice. It has no cause.
+    tracing,  ///< Idle for no longer than the profiler delays a launch.
   };
 
   Ns from = 0;
@@ -23,7 +24,8 @@ struct Stall {
   Index call = no_index;  ///< The call at fault, where there is one.
   Cause cause = Cause::launch_bound;
   Gpu gpu = Gpu::busy;
-  bool if_alone = false;  ///< Counts only while one thing runs and nothing else is stalled.
+  bool if_alone = false;   ///< Counts only while one thing runs and nothing else is stalled.
+  bool ends_step = false;  ///< As in Wait.
 };
 
 /// Finds why each of `ops` started no sooner. They are one device's, sorted by start.

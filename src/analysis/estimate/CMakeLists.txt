@@ -3,5 +3,4 @@ tailwave_library(tailwave_estimate
   gpu_simulator.cpp
   opportunities.cpp
   repeated_ranges.cpp
-  underfilled_stretches.cpp
   LINKS tailwave_timeline)

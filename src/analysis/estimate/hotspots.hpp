@@ -12,8 +12,7 @@ namespace tailwave {
 
 enum class HotspotKind : std::uint8_t {
   range,     ///< The instances of a range, or ranges whose names differ in a last number.
-  stretch,   ///< Runs of kernels that leave room, cut into equal parts.
-  launches,  ///< All the launches of a program that already uses streams.
+  launches,  ///< All the launches of a program, in a graph.
 };
 
 /// A range with more instances than this many a stream is sampled, in as many groups.
@@ -21,8 +20,7 @@ inline constexpr std::int64_t sampled_groups = 3;
 
 /// Work that could be divided among streams.
 struct TraceHotspot {
-  HotspotKind kind = HotspotKind::range;
-  std::string name;  ///< The range's name or pattern; for a stretch, the kernel with the most room.
+  std::string name;  ///< The range's name or pattern.
   std::int64_t tasks = 0;
   Ns serial_ns = 0;  ///< The GPU time of all its operations.
   /// A few groups of consecutive tasks that stand for them all.
@@ -32,15 +30,9 @@ struct TraceHotspot {
   std::vector<Range> host_work;
 };
 
-/// The repeated ranges with the most GPU time; only `wanted`, if that is one. Marks their
-/// operations in `covered`. `ops` are one device's, sorted by start.
+/// The repeated ranges with the most GPU time; only `wanted`, if that is one. `ops` are one
+/// device's, sorted by start.
 std::vector<TraceHotspot> repeated_ranges(const Trace& trace, std::span<const Op> ops,
-                                          const std::string& wanted, int streams,
-                                          std::vector<bool>& covered);
-
-/// The stretches, outside `covered`, in which kernels run alone and underfill the GPU or have
-/// long tails. Those that are led by the same kernel are one hotspot.
-std::vector<TraceHotspot> underfilled_stretches(const Trace& trace, std::span<const Op> ops,
-                                                int streams, const std::vector<bool>& covered);
+                                          const std::string& wanted, int streams);
 
 }  // namespace tailwave

@@ -80,15 +80,11 @@ std::vector<Opportunity> find_opportunities(const Trace& trace, std::span<const 
   if (ops.empty()) {
     return {};
   }
-  std::vector<bool> covered(ops.size());
-  std::vector<TraceHotspot> hotspots = repeated_ranges(trace, ops, range, streams, covered);
-  std::ranges::move(underfilled_stretches(trace, ops, streams, covered),
-                    std::back_inserter(hotspots));
+  const std::vector<TraceHotspot> hotspots = repeated_ranges(trace, ops, range, streams);
   std::vector<Opportunity> found;
   found.reserve(hotspots.size());
   for (const TraceHotspot& hotspot : hotspots) {
-    found.push_back({.kind = hotspot.kind,
-                     .name = hotspot.name,
+    found.push_back({.name = hotspot.name,
                      .tasks = hotspot.tasks,
                      .streams = streams,
                      .serial_ns = hotspot.serial_ns,

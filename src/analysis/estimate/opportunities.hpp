@@ -21,7 +21,8 @@ struct Opportunity {
   /// The host takes as long to launch a task as the GPU to run it, so streams alone cannot help.
   /// Unknown without launch records.
   std::optional<bool> host_bound;
-  Ns trace_ns = 0;  ///< The span of all the device's work, whatever was selected.
+  Ns trace_ns = 0;       ///< A step's length, or else the span of all the device's work.
+  bool in_step = false;  ///< Its times are those of one step.
 
   /// Negative for a loss, and 0 if unknown.
   double saved_ns() const;

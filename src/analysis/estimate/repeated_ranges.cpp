@@ -22,22 +22,51 @@ struct Family {
   Ns gpu_ns = 0;
 };
 
-/// Ranges by name. Names that occur once and end in a number go together, as "branch*".
-std::vector<Family> families(const Trace& trace) {
+/// Matches the names that begin with `stem`.
+std::string pattern_of(std::string_view stem) {
+  std::string pattern;
+  for (const char c : stem) {
+    pattern += std::string_view("\\*?[").contains(c) ? std::string{'\\', c} : std::string{c};
+  }
+  return pattern + '*';
+}
+
+/// Names that occur once and end in a number go together, as "branch*". So do those that PyTorch's
+/// emit_nvtx gives one operator: "aten::mm, seq = 7, op_id = 57".
+std::string family_name(const std::string& name, Index count) {
+  if (const std::size_t comma = name.find(", ");
+      name.contains(", seq = ") || name.contains(", op_id = ")) {
+    return pattern_of(name.substr(0, comma + 1));
+  }
+  const std::size_t stem = name.find_last_not_of("0123456789") + 1;
+  return count == 1 && stem < name.size() ? pattern_of(name.substr(0, stem)) : name;
+}
+
+/// Of the ranges that were open while `ops` were launched.
+std::vector<Family> families(const Trace& trace, std::span<const Op> ops) {
+  Ns first = std::numeric_limits<Ns>::max();
+  Ns last = 0;
+  for (const Op& op : ops) {
+    if (op.call != no_index) {
+      first = std::min(first, trace.calls[op.call].start);
+      last = std::max(last, trace.calls[op.call].start);
+    }
+  }
+  const auto is_open = [&](const Range& range) { return range.start <= last && range.end > first; };
   std::vector<Index> counts(trace.names.size());
   for (const Range& range : trace.ranges) {
-    ++counts[range.name];
+    counts[range.name] += is_open(range) ? 1 : 0;
   }
   std::vector<Family> found;
   std::map<std::string, Index> by_name;
   std::vector<Index> family_of(trace.names.size(), no_index);
   for (Index r = 0; r < trace.ranges.size(); ++r) {
     const Index n = trace.ranges[r].name;
+    if (!is_open(trace.ranges[r])) {
+      continue;
+    }
     if (family_of[n] == no_index) {
-      const std::string& name = trace.names[n];
-      const std::size_t stem = name.find_last_not_of("0123456789") + 1;
-      const std::string label =
-          counts[n] == 1 && stem < name.size() ? name.substr(0, stem) + '*' : name;
+      const std::string label = family_name(trace.names[n], counts[n]);
       const auto [entry, added] = by_name.try_emplace(label, found.size());
       if (added) {
         found.push_back({.name = label});
@@ -70,7 +99,7 @@ void rank(std::vector<Family>& all, const RangeIndex& index) {
 }
 
 TraceHotspot hotspot_of(const Trace& trace, std::span<const Op> ops, const RangeIndex& index,
-                        const Family& family, int streams, std::vector<bool>& covered) {
+                        const Family& family, int streams) {
   TraceHotspot hotspot{.name = family.name, .tasks = family.tasks, .serial_ns = family.gpu_ns};
   hotspot.thinning = 1 + (family.ops / family.tasks / most_task_ops);
   const bool whole = family.tasks <= sampled_groups * streams;
@@ -91,9 +120,8 @@ TraceHotspot hotspot_of(const Trace& trace, std::span<const Op> ops, const Range
       hotspot.host_work.push_back(trace.ranges[instance.range]);
     }
     std::size_t position = 0;
-    for (const Index i : index.members(instance)) {
-      covered[i] = true;
-      if (sampling && (position++ / run_ops) % hotspot.thinning == 0) {
+    for (const Index i : sampling ? index.members(instance) : std::vector<Index>()) {
+      if ((position++ / run_ops) % hotspot.thinning == 0) {
         hotspot.sample.back().back().push_back(ops[i]);
         ++sampled_ops;
       }
@@ -124,8 +152,7 @@ bool ran_serially(const TraceHotspot& hotspot) {
 }  // namespace
 
 std::vector<TraceHotspot> repeated_ranges(const Trace& trace, std::span<const Op> ops,
-                                          const std::string& wanted, int streams,
-                                          std::vector<bool>& covered) {
+                                          const std::string& wanted, int streams) {
   if (trace.ranges.size() < 2) {
     return {};
   }
@@ -136,12 +163,12 @@ std::vector<TraceHotspot> repeated_ranges(const Trace& trace, std::span<const Op
     rank(chosen, index);
   }
   if (chosen.empty()) {
-    chosen = families(trace);
+    chosen = families(trace, ops);
     rank(chosen, index);
   }
   std::vector<TraceHotspot> hotspots;
   for (const Family& family : chosen) {
-    if (TraceHotspot hotspot = hotspot_of(trace, ops, index, family, streams, covered);
+    if (TraceHotspot hotspot = hotspot_of(trace, ops, index, family, streams);
         ran_serially(hotspot)) {
       hotspots.push_back(std::move(hotspot));
     }

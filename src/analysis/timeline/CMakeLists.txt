@@ -4,6 +4,7 @@ tailwave_library(tailwave_timeline
   overlap.cpp
   range_index.cpp
   selection.cpp
+  steady_state.cpp
   waves.cpp
   LINKS tailwave_trace)
 # For cuda_occupancy.h, which runs on the CPU and needs no CUDA library.

@@ -17,6 +17,8 @@ struct Selection {
   /// Operations that start in this window, counted from the trace's first one, are kept whole.
   Ns from_ns = 0;
   Ns to_ns = std::numeric_limits<Ns>::max();
+
+  bool is_whole() const { return range.empty() && from_ns == 0 && to_ns == Selection().to_ns; }
 };
 
 /// The ordinals of the devices that ran kernels or graphs, ascending.

@@ -45,10 +45,16 @@ NsysDevices::NsysDevices(Database& database) {
   std::map<int, int> ordinal_of_gpu;
   GpuIds ids(database);
   database.for_each(
-      "TARGET_INFO_CUDA_DEVICE", {"pid", "cudaId", "gpuId", "uuid"}, [&](const DatabaseRow& row) {
+      "TARGET_INFO_CUDA_DEVICE", {"pid", "cudaId", "gpuId", "uuid", "numMultiprocessors"},
+      [&](const DatabaseRow& row) {
         const int ordinal = row.small(1);
         const int gpu = ids.of(row);
         gpus_[{row.number(0), ordinal}] = gpu;
+        if (const int sms = row.small(4); sms > 0) {
+          // Where processes see different parts of one GPU, no one count holds.
+          int& known = usable_sms_.try_emplace(gpu, sms).first->second;
+          known = known == sms ? sms : 0;
+        }
         renumbered_ |= gpu_of_ordinal.try_emplace(ordinal, gpu).first->second != gpu;
         renumbered_ |= ordinal_of_gpu.try_emplace(gpu, ordinal).first->second != ordinal;
       });
@@ -73,18 +79,20 @@ void NsysDevices::add_gpu(const DatabaseRow& row, const std::map<int, int>& ordi
     return;
   }
   const int ordinal = gpus_.empty() ? row.small(row.is_null(1) ? 0 : 1) : used->second;
-  devices_.push_back({.ordinal = renumbered_ ? row.small(0) : ordinal,
-                      .name = std::string(row.text(2)),
-                      .limits = completed({.compute_major = row.small(3),
-                                           .compute_minor = row.small(4),
-                                           .sms = row.small(5),
-                                           .threads_per_sm = 32 * row.small(6),
-                                           .threads_per_block = row.small(7),
-                                           .registers_per_sm = row.small(8),
-                                           .registers_per_block = row.small(9),
-                                           .shared_per_sm = row.small(10),
-                                           .shared_per_block = row.small(11),
-                                           .shared_per_block_optin = row.small(12)})});
+  const auto usable = usable_sms_.find(row.small(0));
+  devices_.push_back(
+      {.ordinal = renumbered_ ? row.small(0) : ordinal,
+       .name = std::string(row.text(2)),
+       .limits = completed({.compute_major = row.small(3),
+                            .compute_minor = row.small(4),
+                            .sms = usable != usable_sms_.end() ? usable->second : row.small(5),
+                            .threads_per_sm = 32 * row.small(6),
+                            .threads_per_block = row.small(7),
+                            .registers_per_sm = row.small(8),
+                            .registers_per_block = row.small(9),
+                            .shared_per_sm = row.small(10),
+                            .shared_per_block = row.small(11),
+                            .shared_per_block_optin = row.small(12)})});
 }
 
 int NsysDevices::number(std::int64_t process, int ordinal) const {

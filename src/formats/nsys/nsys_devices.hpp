@@ -28,6 +28,7 @@ class NsysDevices {
   void add_gpu(const DatabaseRow& row, const std::map<int, int>& ordinal_of_gpu);
 
   std::map<std::pair<std::int64_t, int>, int> gpus_;  ///< By process and ordinal.
+  std::map<int, int> usable_sms_;  ///< By GPU. A MIG instance or MPS client has fewer than its GPU.
   bool renumbered_ = false;
   std::vector<Device> devices_;
 };

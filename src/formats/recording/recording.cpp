@@ -5,6 +5,7 @@
 #include <boost/mp11/algorithm.hpp>
 #include <deque>
 #include <fstream>
+#include <map>
 #include <utility>
 
 #include "base/text.hpp"
@@ -110,6 +111,9 @@ class Decoder {
   }
 
   TraceFile finish() && {
+    for (const auto& [ordinal, device] : devices_) {
+      builder_.add(device);
+    }
     if (!ended_) {
       file_.notes.emplace_back(
           "The recording is cut short: the process crashed, was killed, left by _exit or exec, or "
@@ -138,7 +142,7 @@ class Decoder {
     }
   }
 
-  void take(const Device& device) { builder_.add(device); }
+  void take(const Device& device) { devices_[device.ordinal] = device; }
   void take(const Note& note) { file_.notes.push_back(printable(note.text)); }
   void take(const End& /*end*/) { ended_ = true; }
 
@@ -150,6 +154,7 @@ class Decoder {
   std::vector<Entry> types_;
   std::deque<std::string> type_bytes_;
   TraceBuilder builder_;
+  std::map<int, Device> devices_;  ///< The last description of each holds.
   std::optional<RecordAssembler> assembler_;
   TraceFile file_;
   bool ended_ = false;

@@ -91,12 +91,14 @@ void Tracer::attach() {
       [](CUpti_CallbackId id, const CUpti_CallbackData& call) noexcept {
         if (id == CUPTI_DRIVER_TRACE_CBID_cuMemAllocManaged) {
           of_process().follow_managed_memory();
+        } else if (id == CUPTI_DRIVER_TRACE_CBID_cuGreenCtxCreate) {
+          of_process().has_green_context_ = true;
         } else {
           probed_correlation = call.correlationId;
         }
       },
       [&](std::string_view name) {
-        return name == "cuMemAllocManaged" ||
+        return name == "cuMemAllocManaged" || name == "cuGreenCtxCreate" ||
                (name == probe_call_name && !log_.settings().range.empty());
       });
   recorder_->set_detail(Detail::streams);
@@ -143,10 +145,17 @@ Ns Tracer::follow_window() {
 /// Works only once the program's cuInit, inside which this library was started, has returned.
 void Tracer::describe_devices() {
   int count = 0;
-  if (!devices_described_ && TAILWAVE_DRIVER(cuDeviceGetCount)(&count) == CUDA_SUCCESS) {
-    devices_described_ = true;
+  const bool green = has_green_context_;
+  if (described_green_ != green && TAILWAVE_DRIVER(cuDeviceGetCount)(&count) == CUDA_SUCCESS) {
+    described_green_ = green;
     for (int ordinal = 0; ordinal < count; ++ordinal) {
-      log_.add_entry(describe_device(ordinal));
+      Device device = describe_device(ordinal);
+      device.limits = green ? std::nullopt : device.limits;
+      log_.add_entry(device);
+    }
+    if (green) {
+      log_.add_entry(recording::Note{
+          "The program uses green contexts, whose share of the SMs is not recorded."});
     }
   }
 }

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <optional>
 #include <semaphore>
 
 #include "cupti/recorder.hpp"
@@ -39,7 +40,8 @@ class Tracer {
   std::atomic<bool> attached_ = false;  ///< Not in a forked child, where CUDA is unusable.
   std::atomic<int> unanswered_probes_ = 0;
   bool recording_ = false;
-  bool devices_described_ = false;
+  std::atomic<bool> has_green_context_ = false;
+  std::optional<bool> described_green_;  ///< As it was when the devices were last described.
   std::binary_semaphore exiting_{0};
   std::binary_semaphore finished_{0};
 };

@@ -15,8 +15,11 @@ struct AnalysedFile {
   std::vector<std::string> notes;  ///< From its reader, and on the records that were left out.
   bool ranges_are_nvtx = true;
   bool has_kernels = false;
-  std::vector<DeviceAnalysis> devices;  ///< None if no kernel was recorded, or selected.
-  std::vector<std::string> timelines;   ///< SVG, for the first few of `devices`.
+  std::vector<DeviceAnalysis> devices;      ///< None if no kernel was recorded, or selected.
+  std::vector<std::string> timelines;       ///< SVG, for the first few of `devices`.
+  std::vector<std::string> step_timelines;  ///< Likewise. Empty for a device with no steady state.
+  std::vector<std::string> program;         ///< With its arguments, if tailwave ran it.
+  std::string range;                        ///< That was selected.
 };
 
 /// A row of a table that spans files. `device` is null for a file that has none.

@@ -45,27 +45,83 @@ std::string place(const AnalysedFile& file, const DeviceAnalysis& device) {
   return fmt::format("{}, device {}", file.name, device.device.ordinal);
 }
 
+void say_step(std::span<const AnalysedFile> files, bool several, Summary& summary) {
+  for (const AnalysedFile& file : files) {
+    for (const DeviceAnalysis& device : file.devices) {
+      if (const std::optional<SteadySummary>& steady = device.steady) {
+        return summary.say(
+            fmt::format("A step takes {}{}.", format_duration(static_cast<double>(steady->step_ns)),
+                        several ? " in " + place(file, device) : ""),
+            fmt::format(
+                "It has {}, and kernels run for {} of it. Causes and estimates are about {} "
+                "from {} on, which leaves out start-up and warm-up.",
+                counted(steady->operations, "operation"),
+                format_share(static_cast<double>(steady->overlap.busy_ns) /
+                             static_cast<double>(std::max<Ns>(steady->overlap.span_ns, 1))),
+                counted(steady->steps, "step"),
+                format_duration(static_cast<double>(steady->from_ns))));
+      }
+    }
+  }
+}
+
+const Overlap& overlap_of(const DeviceAnalysis& device) {
+  return device.steady ? device.steady->overlap : device.overlap;
+}
+
+void say_no_cause(std::span<const AnalysedFile> files, const std::string& overlap,
+                  Summary& summary) {
+  for (const AnalysedFile& file : files) {
+    for (const DeviceAnalysis& device : file.devices) {
+      if (device.unexplained) {
+        const Overlap& times = overlap_of(device);
+        return summary.say(
+            fmt::format("Unexplained: kernels of several streams run alone for {}.",
+                        format_duration(static_cast<double>(times.busy_ns - times.overlapped_ns))),
+            fmt::format(
+                "{} No known cause fits the records. The longest wait of work that had been "
+                "launched: {}.",
+                overlap, example_text(*device.unexplained)));
+      }
+    }
+  }
+  summary.say("No findings.", overlap + " Nothing in the records holds work back for long.");
+}
+
 void say_cause(std::span<const AnalysedFile> files, bool several, Summary& summary) {
   Overlap total;
   for (const AnalysedFile& file : files) {
     for (const DeviceAnalysis& device : file.devices) {
-      total.busy_ns += device.overlap.busy_ns;
-      total.overlapped_ns += device.overlap.overlapped_ns;
+      total.busy_ns += overlap_of(device).busy_ns;
+      total.overlapped_ns += overlap_of(device).overlapped_ns;
     }
   }
-  const std::string overlap = fmt::format("Kernels overlap for {} of the busy time.",
-                                          format_share(total.share().value_or(0)));
+  const double share = total.share().value_or(0);
+  const std::string overlap = fmt::format(
+      "Kernels overlap for {} of the busy time.{}", format_share(share),
+      share >= 0.5 ? " A trace cannot tell whether that gains anything, as kernels can slow each "
+                     "other. tailwave plan can."
+                   : "");
   const auto findings = all_findings(files);
   if (findings.empty()) {
-    summary.say("No findings.", overlap + " Nothing in the records holds work back for long.");
-    return;
+    return say_no_cause(files, overlap, summary);
   }
   const auto& [file, device, finding] = findings.front();
   summary.say(
       fmt::format("Main cause: {}, {} ({} of the time{}).", cause_name(finding->cause),
                   format_duration(static_cast<double>(finding->cost_ns)),
                   format_share(finding->share), several ? " in " + place(*file, *device) : ""),
-      fmt::format("{} {} {}", overlap, evidence(*finding), fix(finding->cause)));
+      fmt::format("{} {} {}", overlap, evidence(*finding), fix(*finding)));
+}
+
+void say_how_to_plan(const AnalysedFile& file, Summary& summary) {
+  std::vector<std::string> words = {"tailwave", "plan"};
+  const bool ranged = !file.range.empty() && file.ranges_are_nvtx;
+  if (ranged) {
+    words.insert(words.end(), {"--range", file.range});
+  }
+  summary.say("To find which lines to fork, and what that gains:", "run");
+  summary.command(command_for(words, file.program));
 }
 
 void say_how_to_measure(const AnalysedFile& file, const Opportunity& opportunity,
@@ -75,23 +131,35 @@ void say_how_to_measure(const AnalysedFile& file, const Opportunity& opportunity
               needs_nvtx ? "replay cannot see record_function, so first put torch.cuda.nvtx.range, "
                            "with the same name, around the same code. Then run"
                          : "run");
-  summary.command(replay_command(opportunity));
+  summary.command(replay_command(opportunity, file.program));
 }
 
 void say_opportunities(std::span<const AnalysedFile> files, bool several, Summary& summary) {
   const auto rows = all_opportunities(files);
-  for (const bool graph : {false, true}) {
-    const auto best = std::ranges::find_if(
-        rows, [&](const auto& row) { return (row.value->kind == HotspotKind::launches) == graph; });
-    if (best == rows.end()) {
-      continue;
+  const auto say_best = [&](HotspotKind kind, const char* lead) {
+    const auto best =
+        std::ranges::find(rows, kind, [](const auto& row) { return row.value->kind; });
+    if (best != rows.end()) {
+      summary.say(
+          fmt::format("{}{}:", lead, several ? " in " + place(*best->file, *best->device) : ""),
+          opportunity_text(*best->value));
     }
-    summary.say(fmt::format("{}{}:", graph ? "A graph" : "Streams",
-                            several ? " in " + place(*best->file, *best->device) : ""),
-                opportunity_text(*best->value));
-    if (!graph) {
-      say_how_to_measure(*best->file, *best->value, summary);
-    }
+    return best;
+  };
+  say_best(HotspotKind::launches, "A graph");
+  const auto has_step = [](const AnalysedFile& file) {
+    return std::ranges::any_of(file.devices,
+                               [](const auto& each) { return each.steady.has_value(); });
+  };
+  // Where there is no loop to plan, repeated ranges can still be replayed.
+  if (const auto looping = std::ranges::find_if(files, has_step); looping != files.end()) {
+    say_how_to_plan(*looping, summary);
+  } else if (std::ranges::none_of(
+                 rows, [](const auto& row) { return row.value->kind == HotspotKind::range; })) {
+    say_how_to_plan(files[0], summary);
+  }
+  if (const auto best = say_best(HotspotKind::range, "Streams"); best != rows.end()) {
+    say_how_to_measure(*best->file, *best->value, summary);
   }
 }
 
@@ -121,12 +189,16 @@ std::vector<std::string> all_notes(std::span<const AnalysedFile> files, bool sev
   return notes;
 }
 
-void write_device(const AnalysedFile& file, std::size_t index, Markdown& page) {
+void write_device(const AnalysedFile& file, std::size_t index, std::size_t number, Markdown& page) {
   const DeviceAnalysis& device = file.devices[index];
   const std::string& gpu = device.device.name;
   page.heading(2, place(file, device) + (gpu.empty() ? "" : ": " + gpu));
   if (index < file.timelines.size()) {
-    page.picture("Streams against time", fmt::format("timeline-{}.svg", page.pictures() + 1),
+    if (!file.step_timelines[index].empty()) {
+      page.picture("A typical step", fmt::format("step-{}.svg", number),
+                   file.step_timelines[index]);
+    }
+    page.picture("Streams against time", fmt::format("timeline-{}.svg", number),
                  file.timelines[index]);
   }
   page.table(time_table(device));
@@ -166,6 +238,7 @@ Report render_analysis(std::span<const AnalysedFile> files, std::span<const std:
   Markdown& page = summary.page;
   page.heading(1, "Trace analysis");
   if (devices > 0) {
+    say_step(files, several, summary);
     say_cause(files, several, summary);
     say_opportunities(files, several, summary);
     const Table table = devices_table(files);
@@ -186,7 +259,7 @@ Report render_analysis(std::span<const AnalysedFile> files, std::span<const std:
   for (const AnalysedFile& file : files) {
     for (std::size_t d = 0; d < file.devices.size() && sections < most_device_sections;
          ++d, ++sections) {
-      write_device(file, d, page);
+      write_device(file, d, sections + 1, page);
     }
   }
   page.heading(2, "Source");

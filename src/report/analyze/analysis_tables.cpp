@@ -52,8 +52,9 @@ Table concurrency_table(std::span<const AnalysedFile> files) {
 
 Table opportunities_table(std::span<const AnalysedFile> files) {
   auto fields = located(opportunity_fields());
-  fields.push_back({"replay", "", text,
-                    [](const Located<Opportunity>& row) { return replay_command(*row.value); }});
+  fields.push_back({"replay", "", text, [](const Located<Opportunity>& row) {
+                      return replay_command(*row.value, row.file->program);
+                    }});
   return tabulate(all_opportunities(files), fields);
 }
 

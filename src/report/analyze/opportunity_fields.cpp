@@ -7,7 +7,6 @@
 
 #include "base/text.hpp"
 #include "base/units.hpp"
-#include "trace/kernel_name.hpp"
 
 namespace tailwave {
 namespace {
@@ -16,29 +15,10 @@ namespace {
 constexpr double worthwhile = 1.1;
 
 std::string label(const Opportunity& row) {
-  switch (row.kind) {
-    case HotspotKind::stretch:
-      return fmt::format("(kernels around {})", short_kernel_name(row.name));
-    case HotspotKind::launches:
-      return "(the present streams, in a graph)";
-    case HotspotKind::range:
-      break;
-  }
-  return row.name;
+  return row.kind == HotspotKind::launches ? "(the present streams, in a graph)" : row.name;
 }
 
 std::string short_label(const Opportunity& row) { return abridged(label(row), 80); }
-
-/// Matches the kernel's function name.
-std::string kernel_regex(const std::string& name) {
-  const std::string brief = short_kernel_name(name);
-  std::string regex;
-  for (const char c : brief.substr(0, std::min(brief.find('<'), brief.find("…")))) {
-    regex += std::string_view("\\^$.|?*+()[]{}").find(c) == std::string_view::npos ? "" : "\\";
-    regex += c;
-  }
-  return regex;
-}
 
 }  // namespace
 
@@ -62,8 +42,8 @@ std::vector<Field<Opportunity>> opportunity_fields() {
        [](const Row& row) { return row.host_bound ? (*row.host_bound ? "true" : "false") : ""; }},
       {"saved_ns", "Saves", nanoseconds,
        if_estimated([](auto& row) { return std::llround(row.saved_ns()); })},
-      {"trace_share", "Of the trace", share, &Row::share},
-      {"whole_speedup", "Whole trace", speedup, if_estimated(&Row::whole_speedup)},
+      {"trace_share", "Of the whole", share, &Row::share},
+      {"whole_speedup", "The whole gains", speedup, if_estimated(&Row::whole_speedup)},
   };
 }
 
@@ -83,8 +63,11 @@ std::string opportunity_text(const Opportunity& opportunity) {
   }
   if (opportunity.kind == HotspotKind::launches) {
     return fmt::format(
-        "The program already uses {}. A graph would recover about {} of {}: an estimated {}.",
-        counted(opportunity.streams, "stream"), format_duration(opportunity.saved_ns()),
+        "{}A graph would recover about {} of {}{}: an estimated {}.",
+        opportunity.streams > 1
+            ? fmt::format("The program already uses {} streams. ", opportunity.streams)
+            : "",
+        format_duration(opportunity.saved_ns()), opportunity.in_step ? "each step's " : "",
         format_duration(static_cast<double>(opportunity.serial_ns)), figure);
   }
   // The high value of a kernel that can gain nothing is already a margin above 1.
@@ -93,27 +76,36 @@ std::string opportunity_text(const Opportunity& opportunity) {
                                ? "Only a measurement can tell. "
                                : "Little to gain. ";
   return fmt::format(
-      "{}{} on {} inside a graph: an estimated {}, if its {} are independent. It is {} of the "
-      "trace, which would run {} as fast.{}",
+      "{}{} on {} inside a graph: an estimated {}, if its {} are independent. Its GPU time is {} "
+      "of "
+      "{}{}",
       lead, name, counted(opportunity.streams, "stream"), figure,
-      counted(opportunity.tasks, opportunity.kind == HotspotKind::range ? "task" : "part"),
-      format_share(opportunity.share()), format_speedup(opportunity.whole_speedup()),
+      counted(opportunity.tasks, "task"), format_share(opportunity.share()),
+      opportunity.in_step ? "a step" : "the trace",
       opportunity.host_bound.value_or(false)
-          ? " The host is too slow for streams alone to help: it needs the graph."
-          : "");
+          ? ". The host is too slow for streams alone to help: it needs the graph."
+          : fmt::format(", which would run {} as fast.",
+                        format_speedup(opportunity.whole_speedup())));
 }
 
-std::string replay_command(const Opportunity& opportunity) {
+std::string command_for(std::vector<std::string> words, const std::vector<std::string>& program) {
+  words.emplace_back("--");
+  words.append_range(program.empty() ? std::vector<std::string>{"PROGRAM"} : program);
+  return shell_words(words);
+}
+
+std::string replay_command(const Opportunity& opportunity,
+                           const std::vector<std::string>& program) {
   if (opportunity.kind == HotspotKind::launches) {
     return {};
   }
-  const bool ranged = opportunity.kind == HotspotKind::range;
   // Many instances are estimated in groups of as many as there are streams.
   const bool grouped = opportunity.tasks > sampled_groups * opportunity.streams;
-  return shell_words({"tailwave", "replay", ranged ? "--range" : "--kernel",
-                      ranged ? opportunity.name : kernel_regex(opportunity.name), "--tasks",
-                      std::to_string(grouped ? opportunity.streams : opportunity.tasks),
-                      "--streams", fmt::format("1,{}", opportunity.streams), "--", "PROGRAM"});
+  return command_for({"tailwave", "replay", "--range", opportunity.name, "--tasks",
+                      std::to_string(grouped ? opportunity.streams
+                                             : std::min<std::int64_t>(opportunity.tasks, 128)),
+                      "--streams", fmt::format("1,{}", opportunity.streams)},
+                     program);
 }
 
 }  // namespace tailwave

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <vector>
 
+#include "base/text.hpp"
 #include "base/units.hpp"
 #include "report/render/svg.hpp"
 #include "trace/op_label.hpp"
@@ -79,7 +81,58 @@ std::vector<const Op*> critical_path(std::span<const Op> ops) {
 struct Lane {
   double y = 0;
   double drawn_to = 0;
+  /// For each pixel, how much of it narrow operations cover, and the colour of the first.
+  std::vector<std::pair<double, std::string_view>> covered;
 };
+
+void draw_density(Svg& svg, const Lane& lane, double lane_height) {
+  for (const auto [pixel, cover] : std::views::enumerate(lane.covered)) {
+    if (const double height = std::min(cover.first, 1.0) * (lane_height - 2); height > 0) {
+      svg.box({left + static_cast<double>(pixel), lane.y + lane_height - 1 - height}, {1, height},
+              cover.second);
+    }
+  }
+}
+
+/// Returns the y below them.
+double draw_ranges(Svg& svg, const TimelinePanel& panel, const auto& x, double y) {
+  constexpr std::size_t most_depths = 4;
+  constexpr double height = 16;
+  constexpr double character_width = 7;
+  const Trace& trace = *panel.trace;
+  std::multimap<Ns, const Op*> by_launch;
+  for (const Op& op : panel.ops) {
+    if (op.call != no_index) {
+      by_launch.emplace(trace.calls[op.call].start, &op);
+    }
+  }
+  std::vector<double> drawn_to;
+  for (const Range& range : trace.ranges) {
+    const auto first = by_launch.lower_bound(range.start);
+    const auto end = by_launch.lower_bound(range.end);
+    if (first == end) {
+      continue;
+    }
+    const double from = x(first->second->start);
+    const double to = x(std::prev(end)->second->end);
+    const auto depth = static_cast<std::size_t>(
+        std::ranges::find_if(drawn_to, [&](double each) { return each <= from + 0.5; }) -
+        drawn_to.begin());
+    if (depth < most_depths && to - from >= 2) {
+      drawn_to.resize(std::max(drawn_to.size(), depth + 1));
+      drawn_to[depth] = to;
+      const double top = y + (height * static_cast<double>(depth));
+      svg.box({from, top + 1}, {to - from - 0.7, height - 2}, grid_colour);
+      if (const auto room = static_cast<std::size_t>((to - from) / character_width); room >= 4) {
+        svg.text({from + 2, top + height - 4}, abridged(trace.names[range.name], room));
+      }
+    }
+  }
+  if (!drawn_to.empty()) {
+    svg.text({left - 8, y + height - 4}, "ranges", Anchor::end, muted_colour);
+  }
+  return y + (height * static_cast<double>(drawn_to.size()));
+}
 
 /// Returns the y below the panel.
 double draw_panel(Svg& svg, const TimelinePanel& panel, const Palette& palette,
@@ -99,7 +152,10 @@ double draw_panel(Svg& svg, const TimelinePanel& panel, const Palette& palette,
       {16, y + 16},
       fmt::format("{}: {}{}", panel.title, format_duration(static_cast<double>(span_ns(panel.ops))),
                   cut ? fmt::format(" (the first {} streams)", most_lanes) : ""));
-  y += 26;
+  const auto x = [&](Ns time) {
+    return left + (static_cast<double>(time - panel.ops.front().start) * pixels_per_ns);
+  };
+  y = panel.shows_ranges ? draw_ranges(svg, panel, x, y + 26) : y + 26;
   const double lane_height = streams.size() > 8 ? 13 : 22;
   std::map<Index, Lane> lanes;
   for (const Index stream : streams) {
@@ -109,17 +165,25 @@ double draw_panel(Svg& svg, const TimelinePanel& panel, const Palette& palette,
              Anchor::end, muted_colour);
     y += lane_height;
   }
-  const auto x = [&](Ns time) {
-    return left + (static_cast<double>(time - panel.ops.front().start) * pixels_per_ns);
-  };
   for (const Op& op : panel.ops) {
     const auto lane = lanes.find(op.stream);
-    if (lane != lanes.end() && x(op.end) > lane->second.drawn_to) {
+    if (lane != lanes.end() && panel.by_density && x(op.end) - x(op.start) < 1) {
+      auto& covered = lane->second.covered;
+      const auto pixel = static_cast<std::size_t>(x(op.start) - left);
+      covered.resize(std::max(covered.size(), pixel + 1));
+      covered[pixel].first += x(op.end) - x(op.start);
+      if (covered[pixel].second.empty()) {
+        covered[pixel].second = palette.colour(panel.trace, op);
+      }
+    } else if (lane != lanes.end() && x(op.end) > lane->second.drawn_to) {
       const double width = std::max(x(op.end) - x(op.start), 0.8);
       svg.box({x(op.start), lane->second.y + 1}, {width > 4 ? width - 0.7 : width, lane_height - 2},
               palette.colour(panel.trace, op));
       lane->second.drawn_to = x(op.start) + width;
     }
+  }
+  for (const Lane& lane : lanes | std::views::values) {
+    draw_density(svg, lane, lane_height);
   }
   if (panel.marks_critical_path) {
     std::vector<Svg::Bar> bars;

@@ -13,6 +13,9 @@ struct TimelinePanel {
   const Trace* trace = nullptr;
   std::span<const Op> ops;
   bool marks_critical_path = false;
+  bool shows_ranges = false;  ///< Each above the operations that were launched in it.
+  /// Where operations are under a pixel wide, their height is the share of the time that they run.
+  bool by_density = false;
 };
 
 /// Streams against time, one panel above the next, all on the same scale. The picture stays

@@ -56,6 +56,15 @@ TEST_F(Nsys, FindsPropertiesByOrdinalAndNotById) {
   EXPECT_EQ(analysis.csv("kernels").at(0).at("blocks_per_sm"), "32");
 }
 
+TEST_F(Nsys, TakesWavesFromTheSmsThatTheProcessHad) {
+  const auto waves = [&](const char* change) {
+    return number(Analysis({changed(change)}).csv("kernels").at(0), "waves");
+  };
+  const double whole = waves("");
+  EXPECT_NEAR(waves("alter table TARGET_INFO_CUDA_DEVICE add numMultiprocessors default 33"),
+              4 * whole, 0.01 * whole);
+}
+
 TEST_F(Nsys, KeepsApartTwoGpusThatBothProcessesCallZero) {
   const Analysis analysis({changed(
       "create table k as select * from CUPTI_ACTIVITY_KIND_KERNEL;"
