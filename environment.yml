@@ -1,20 +1,17 @@
-# Everything that building and testing need, with no root. scripts/setup creates it in .deps/conda.
+# The compiler and the libraries, with no root. scripts/setup creates this in .deps/tools.
+# What is built with it runs from glibc 2.28 on.
 name: tailwave
 channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - cuda-version >=12.5,!=13.0  # This channel's 13.0 has no CUPTI.
-  - cuda-nvcc
-  - cuda-cudart-dev
-  - cuda-cudart-static
-  - cuda-cupti-dev
-  - cuda-nvtx-dev
-  - cuda-sanitizer-api >=12.9  # Earlier ones cannot see bulk stores.
-  - gxx >=12,<14  # For nvcc alone. CUDA 12.5 and 12.6 take no later one.
+  - gxx >=16
+  - sysroot_linux-64 2.28
   - cmake >=4.4
   - ninja
   - pkg-config
+  - patchelf
+  - wheel
   - cli11
   - elfutils
   - zlib  # This and the next are named in its pkg-config files.

@@ -68,13 +68,14 @@ def plan(bench: Bench) -> None:
     """From a saved step to the report, which leaves out the program's own start."""
     saved = bench.scratch / "step.twc"
     script = Path(__file__).with_name("plan_programs.py")
+    steps: Command = ["--range", "step", "--", bench.binaries / "steps"]
     programs: dict[str, Command] = {
-        "300 operations": [bench.binaries / "steps", "blocks75"],
-        "3,000 operations": [bench.binaries / "steps", "blocks750"],
-        "GoogLeNet": [sys.executable, script, "googlenet", "loop"],
+        "300 operations": [*steps, "blocks75"],
+        "3,000 operations": [*steps, "blocks750"],
+        "GoogLeNet": ["--", sys.executable, script, "googlenet", "loop"],
     }
     for given, program in programs.items():
-        timed(bench.tailwave("plan", "--save", saved, "--", *program))
+        timed(bench.tailwave("plan", "--save", saved, *program))
         row("plan", given, seconds_of(bench.tailwave("plan", saved), 1))
 
 

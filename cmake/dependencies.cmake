@@ -1,11 +1,11 @@
 find_package(CUDAToolkit 12.5 REQUIRED)
 
-# Machine code for Turing onward, and PTX of the newest for later GPUs.
+# Machine code for Turing onward, and PTX of the oldest and the newest for GPUs that have none.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
   if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.8)
-    set(architectures 75-real 80-real 90-real 100-real 120)
+    set(architectures 75 80-real 90-real 100-real 120)
   else()
-    set(architectures 75-real 80-real 90)
+    set(architectures 75 80-real 90)
   endif()
   set(CMAKE_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "GPU architectures to compile for")
 endif()

@@ -29,6 +29,23 @@ if(TAILWAVE_TESTS)
   install(PROGRAMS ${gpu_test_files} TYPE BIN COMPONENT gpu-tests EXCLUDE_FROM_ALL)
 endif()
 
+# What makes a wheel of the package. CUPTI may be any of its major version, as PyTorch and JAX pin
+# theirs. The sanitizer library has to match the patches that were compiled for it.
+set(cuda ${CUDAToolkit_VERSION_MAJOR})
+if(cuda EQUAL 12)
+  set(wheel_needs "nvidia-cuda-cupti-cu12>=12.4" "nvidia-cuda-sanitizer-api-cu12==12.9.*")
+else()
+  set(wheel_needs "nvidia-cuda-cupti==${cuda}.*"
+    "nvidia-cuda-sanitizer-api==${cuda}.${CUDAToolkit_VERSION_MINOR}.*")
+endif()
+list(TRANSFORM wheel_needs PREPEND "Requires-Dist: ")
+list(JOIN wheel_needs "\n" wheel_needs)
+file(REMOVE_RECURSE "${PROJECT_BINARY_DIR}/wheel-files")
+foreach(file METADATA WHEEL entry_points.txt)
+  configure_file(packaging/${file}.in
+    wheel-files/tailwave-${PROJECT_VERSION}+cu${cuda}.dist-info/${file} @ONLY)
+endforeach()
+
 set(CPACK_GENERATOR TGZ)
 set(CPACK_PACKAGE_FILE_NAME tailwave)
 set(CPACK_STRIP_FILES ON)

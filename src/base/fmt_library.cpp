@@ -11,6 +11,9 @@ template dragonbox::decimal_fp<double> dragonbox::to_decimal(double) noexcept;
 #if FMT_VERSION / 10000 == 10
 template void vformat_to(buffer<char>&, string_view, vformat_args<>::type, locale_ref);
 #endif
-template std::locale locale_ref::get<std::locale>() const;
+
+using Locale = locale_ref;  // fmt 12 has moved it out of this namespace.
 
 }  // namespace fmt::detail
+
+template std::locale fmt::detail::Locale::get<std::locale>() const;

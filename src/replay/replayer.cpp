@@ -56,7 +56,7 @@ void replay(const ReplayJob& job, const Child::Send& send) {
   if (job.surveys) {
     const auto folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
     // It is called back until the process ends.
-    auto& sanitizer = *new Sanitizer(folder / "libsanitizer-public.so");
+    auto& sanitizer = *new Sanitizer("libsanitizer-public.so");
     start_cuda(file.capture, *progress);
     sanitizer.load_patches(folder / "patches.fatbin");
     Stage stage(file);

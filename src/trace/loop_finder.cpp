@@ -76,13 +76,15 @@ bool LoopFinder::beats_loop(const Occurrences& seen, bool waits) const {
     return false;
   }
   if (loop_->last < previous) {
-    return 2 * kernels_between(seen.since, seen.last) > 3 * loop_->kernels;
+    return !running() && 2 * kernels_between(seen.since, seen.last) > 3 * loop_->kernels;
   }
   // The loop runs inside this repeat. Unless the repeat interrupts it, it is only some passes.
   if (2 * seen.distance < 3 * loop_->length || (loop_->even_since <= previous && !waits)) {
     return false;
   }
-  if (!loop_->same_buffers || seen.distance < passes_between_logs * loop_->length) {
+  if (!loop_->same_buffers || seen.distance < passes_between_logs * loop_->length ||
+      shared_buffers(previous + loop_->length, seen.last - (3 * loop_->length), loop_->length) <=
+          0.8) {
     return true;
   }
   std::int64_t marks = 0;

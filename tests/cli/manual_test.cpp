@@ -20,7 +20,8 @@ using ::testing::ContainsRegex;
 using Words = std::vector<std::string>;
 
 const fs::path source = TAILWAVE_SOURCE_DIR;
-const Words commands = {"run", "replay", "trace", "costs", "analyze", "compare", "report", "list"};
+const Words commands = {"plan",    "run",     "replay", "trace", "costs",
+                        "analyze", "compare", "report", "list"};
 
 std::vector<fs::path> pages() {
   std::vector<fs::path> all(fs::directory_iterator(source / "docs"), {});

@@ -44,6 +44,30 @@ TEST_F(Tracing, NamesEachPlantedCause) {
   }
 }
 
+TEST_F(Tracing, NamesEachReportedCauseAndNotAfterItsFix) {
+  for (const auto& [name, cause] : {std::pair("handed-over", "host-sync"),
+                                    {"empty-kernel", "default-stream"},
+                                    {"registered", "allocation"},
+                                    {"counted", "pageable-copy"},
+                                    {"staged", "allocation"},
+                                    {"timed", "default-stream"},
+                                    {"called-back", "host-function"},
+                                    {"faulting", "page-faults"},
+                                    {"cooperative", "exclusive"},
+                                    {"pooled", "allocation"},
+                                    {"long-queue", "queue-full"},
+                                    {"blocking", "launch-blocking"}}) {
+    Words words = {"--range", "hotspot", "--", built_program("stalls"), name};
+    const auto first_cause = [&] {
+      const Traced traced = trace(words);
+      return traced.findings.empty() ? traced.report : traced.findings[0].at("cause");
+    };
+    EXPECT_EQ(first_cause(), cause) << name;
+    words.emplace_back("fixed");
+    EXPECT_NE(first_cause(), cause) << name;
+  }
+}
+
 TEST_F(Tracing, RecordsOnlyTheRange) {
   ASSERT_EQ(tailwave({"trace", "--range", "hot*", "--", built_program("causes"), "none"}).status,
             0);

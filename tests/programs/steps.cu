@@ -1,6 +1,8 @@
-// Programs with a main loop and no ranges, for `tailwave plan`: steps CASE [forked|graph|both].
+// Programs with a main loop, for `tailwave plan`: steps CASE [forked|graph|both].
 // A second argument makes the change that `plan` proposes, or puts the step in a graph, or both,
 // and prints the step's median time in microseconds and a checksum of the results.
+#include <nvtx3/nvToolsExt.h>
+
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
@@ -161,7 +163,9 @@ int main(int argc, char** argv) try {
   std::vector<double> times(name == "once" ? 1 : 101);
   for (double& time : times) {
     const auto start = std::chrono::steady_clock::now();
+    nvtxRangePushA("step");
     step();
+    nvtxRangePop();
     if (name != "unsynchronized") {
       check(cudaStreamSynchronize(program.main_stream()));
     }

@@ -19,6 +19,8 @@ class Loops : public ::testing::Test {
     }
   }
 
+  void restart() { finder_ = {}; }
+
   /// The last whole pass.
   std::string pass;
 
@@ -109,6 +111,26 @@ TEST_F(Loops, SetUpIsNoLoopAndWarmUpGivesWay) {
   run("abcdef", 1, 5);
   run("abcdef!", 1, 20);
   EXPECT_EQ(pass, "abcdef!");
+}
+
+TEST_F(Loops, AWaitThatComesOnlyAfterTheWarmUpStillEndsThePass) {
+  for (int warm_up = 3; warm_up < 9; ++warm_up) {
+    restart();
+    run("abcdefghijklmnopqrst", 1, warm_up);
+    run("!");
+    run("abcdefghijklmnopqrst!", 1, 20);
+    EXPECT_EQ(pass, "abcdefghijklmnopqrst!") << warm_up;
+  }
+}
+
+TEST_F(Loops, ManyFieldsThatOneKernelWorksOnAreOnePass) {
+  for (int step = 0; step < 8; ++step) {
+    for (std::uint64_t field = 0; field < 16; ++field) {
+      run("aaa", field);
+    }
+    run("!");
+  }
+  EXPECT_EQ(pass, std::string(48, 'a') + '!');
 }
 
 TEST_F(Loops, ALibraryMayPickOtherKernelsInEachPass) {

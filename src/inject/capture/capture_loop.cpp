@@ -16,7 +16,8 @@ LoopCall CaptureSession::as_loop_call(const CallClass& kind, const CUpti_Callbac
     CUgraphExec graph = params_of<cuGraphLaunch_params>(call).hGraph;
     each.kernels = program_.graphs.size_of(graph);
     each.buffers = {reinterpret_cast<Address>(graph)};
-  } else if (!plan_.settled() || !loops_->running()) {  // Or it would slow the timed passes.
+  } else if (plan_.treatment() != Treatment::time ||
+             !loops_->running()) {  // Or it would slow the timed passes.
     each.buffers = possible_pointers(arguments_of_work(call));
     std::erase_if(each.buffers, [&](Address value) { return !program_.allocations.hold(value); });
   }

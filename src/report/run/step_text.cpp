@@ -134,7 +134,9 @@ class Answer {
                          change_text(change));
     }
     if (step_->loop.file.empty()) {
-      return "To learn which lines to change, build the program with -g.";
+      return step_->framework == Framework::cuda
+                 ? "To learn which lines to change, build the program with -g."
+                 : "The framework launches from threads of its own, so no lines can be named.";
     }
     return step_->speedup_with_whole_calls < 1 + min_gain_
                ? "What streams give lies inside library calls or compiled graphs, which you cannot "

@@ -126,6 +126,53 @@ TEST(Causes, ARecordedLoadNamesLazyLoadingOfAKernelThatHasRunBefore) {
   EXPECT_THAT(causes(script), ElementsAre(Cause::lazy_loading));
 }
 
+TEST(Causes, AnEventOnTheDefaultStreamOrdersBlockingStreams) {
+  ScriptedTrace script;
+  script.stream_kind(9, StreamKind::legacy_default);
+  script.kernel({.launched = 0, .start = 3, .end = 500, .stream = 1});
+  script.event_call("cudaEventRecord", 3, 9, 1);
+  script.kernel({.launched = 5, .start = 505, .end = 1000, .stream = 2});
+  EXPECT_THAT(causes(script), ElementsAre(Cause::default_stream));
+}
+
+TEST(Causes, KernelsThatOverlapOnlyInTheRecordsFillTheGpu) {
+  ScriptedTrace script;
+  script.kernel({.launched = 0, .start = 3, .end = 500, .stream = 1, .blocks = 256});
+  script.kernel({.launched = 3, .start = 6, .end = 1000, .stream = 2, .blocks = 256});
+  EXPECT_THAT(causes(script), ElementsAre(Cause::gpu_full));
+}
+
+TEST(Causes, AHostFunctionHoldsItsStreamAndCountsOnce) {
+  ScriptedTrace script;
+  script.kernel({.launched = 0, .start = 3, .end = 100, .stream = 1});
+  script.call("cudaLaunchHostFunc", 3, 5);
+  script.kernel({.launched = 5, .start = 8, .end = 200, .stream = 2});
+  script.kernel({.launched = 8, .start = 700, .end = 1000, .stream = 1});
+  const Finding finding = find_causes(script.finish()).at(0);
+  EXPECT_EQ(finding.cause, Cause::host_function);
+  EXPECT_EQ(finding.stalls, 1);
+}
+
+TEST(Causes, TheProfilersOwnCostIsNoSlowHost) {
+  for (const int pace : {5, 10}) {
+    ScriptedTrace script;
+    for (int k = 0; k < 50; ++k) {
+      script.kernel({pace * k, 3 + (pace * k), 7 + (pace * k)});
+    }
+    EXPECT_EQ(std::ranges::contains(causes(script), Cause::launch_bound), pace == 10);
+  }
+}
+
+TEST(Causes, SayWhereStreamsStoodInLineForNoKnownReason) {
+  ScriptedTrace script;
+  script.kernel({.launched = 0, .start = 3, .end = 500, .stream = 1});
+  script.kernel({.launched = 3, .start = 502, .end = 1000, .stream = 2});
+  const Trace trace = script.finish();
+  const Diagnosis diagnosis = diagnose(trace, trace.ops, measure_overlap(trace.ops));
+  EXPECT_THAT(diagnosis.findings, IsEmpty());
+  EXPECT_EQ(diagnosis.unexplained.value().length_ns, 497'000);
+}
+
 TEST(Causes, NeverCostMoreThanTheSpan) {
   EXPECT_TRUE(rc::check([] {
     ScriptedTrace script;
