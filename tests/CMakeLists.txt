@@ -119,8 +119,9 @@ tailwave_test(runner-tests
   runner/watch_test.cpp
   LINKS tailwave_runner)
 tailwave_test(replay-tests
+  replay/planned_step_test.cpp
   replay/recorded_surveys_test.cpp
-  LINKS tailwave_replay tailwave_report_run)
+  LINKS tailwave_compare tailwave_plan tailwave_replay tailwave_report_run)
 tailwave_test(costs-tests
   costs/bench_test.cpp
   LINKS tailwave_costs tailwave_report_costs)

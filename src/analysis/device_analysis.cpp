@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/timeline/range_index.hpp"
+
 namespace tailwave {
 namespace {
 
@@ -79,12 +81,18 @@ std::vector<Opportunity> range_opportunities(const Trace& trace, const DeviceOps
   Ns whole_ns = steady ? steady->step_ns : 0;
   if (steady) {
     found = find_opportunities(trace, steady->typical, range, streams);
+    // Where steps overlap on the GPU, the typical one holds a part of its neighbour's range too.
+    std::erase_if(found, [&](const Opportunity& each) {
+      return each.tasks == 2 && std::ssize(ranges_named(trace, each.name)) * 2 < 3 * steady->steps;
+    });
   }
   if (found.empty()) {
     found = find_opportunities(trace, ops.selected(), range, streams);
     whole_ns = std::ranges::max(ops.all(), {}, &Op::end).end - ops.all().front().start;
     // The few ranges around a loop can be tasks. Those that come with each pass are steps.
-    std::erase_if(found, [&](const Opportunity& each) { return steady && each.tasks > streams; });
+    std::erase_if(found, [&](const Opportunity& each) {
+      return steady && !steady->may_be_tasks && 2 * each.tasks > steady->steps;
+    });
   }
   for (Opportunity& opportunity : found) {
     opportunity.trace_ns = whole_ns;

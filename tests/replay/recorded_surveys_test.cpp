@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
 #include "formats/capture/capture_file.hpp"
-#include "formats/common/byte_source.hpp"
 #include "formats/run/run_json.hpp"
 #include "replay/findings.hpp"
 #include "support/made_up_run.hpp"
+#include "support/recorded_survey.hpp"
 #include "support/rendered.hpp"
 
 namespace tailwave::testing {
@@ -15,17 +15,10 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 
 /// Footprints of real programs on an H200, from the graph to the sentence. The times are made up.
-/// Each file has two lines: the index of a capture, and what print-survey printed for it.
 class RecordedSurvey : public ::testing::Test {
  protected:
   void load(const std::string& name) {
-    ByteSource source(TAILWAVE_SOURCE_DIR "/tests/data/surveys/" + name + ".jsonl.gz");
-    std::string text;
-    for (auto piece = source.next(); !piece.empty(); piece = source.next()) {
-      text.append(piece.data(), piece.size());
-    }
-    capture = parse_index(text.substr(0, text.find('\n')));
-    survey = parse_survey(text.substr(text.find('\n')));
+    load_survey(name, capture, survey);
     graph = build_graph(survey);
   }
 

@@ -84,6 +84,24 @@ TEST(RecordedComparisons, AnotherGapBetweenKernelsIsNoRegression) {
   EXPECT_EQ(pairs[1].result, GateResult::passed);
 }
 
+TEST(RecordedComparisons, AMeasuredGapExcusesOnlyWhatItExplains) {
+  std::vector<tailwave::Run> runs = recorded("other-gap");
+  const auto median_ns = [](const tailwave::Run& run) {
+    return median(run.experiments[1].serial(Launch::gated)->samples).value;
+  };
+  std::ranges::sort(runs, {}, median_ns);
+  // The gaps are made up: these runs did not measure them.
+  for (const Ns later_gap : {2080, 2260}) {
+    for (const int side : {0, 1}) {
+      for (Experiment& experiment : runs[side].experiments) {
+        experiment.kernel_gap_ns = {{side == 0 ? 2080 : later_gap}};
+      }
+    }
+    EXPECT_EQ(compare_runs({runs.data(), 1}, {&runs[1], 1}, {}).result == GateResult::passed,
+              later_gap == 2260);
+  }
+}
+
 TEST(RecordedComparisons, RealSlowdownsAreCaught) {
   EXPECT_GE(caught("identical", "spin-105", spin_rows(Launch::gated)), 0.95);
   EXPECT_GE(caught("identical", "spin-110", spin_rows(Launch::live)), 0.95);

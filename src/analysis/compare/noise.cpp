@@ -35,8 +35,11 @@ constexpr double steps_of_scatter = 4;
 constexpr double most_of_unknown_steps = 0.012;
 
 /// Outside a graph, a context draws 2.08 or 2.26 µs from one small kernel to the next, and its
-/// first stream can be 10% quicker. So two runs can differ by this much for each operation.
-constexpr double gap_difference_ns = 400;
+/// first stream can be 10% quicker. So runs that did not measure it can differ by this much for
+/// each operation.
+constexpr double unknown_gap_difference_ns = 400;
+/// A kernel after a memset or a wait loses up to so many times what an empty one does.
+constexpr double gaps_an_operation = 2;
 
 /// The usual drift counts for as much as this many further runs.
 constexpr int usual_weight = 4;
@@ -56,6 +59,17 @@ double drift_variance(const RowTime& row_time, std::optional<double> steps) {
 
 double sampling_variance(const RowTime& row_time) {
   return square(std::log(row_time.ns.high / row_time.ns.low) / (2 * 1.96));
+}
+
+std::optional<double> mean_gap_ns(std::span<const RowTime* const> row_times) {
+  double sum = 0;
+  for (const RowTime* row_time : row_times) {
+    if (!row_time->gap_ns) {
+      return std::nullopt;
+    }
+    sum += *row_time->gap_ns;
+  }
+  return sum / static_cast<double>(row_times.size());
 }
 
 /// Means over one side's runs, on a logarithmic scale.
@@ -93,8 +107,12 @@ Change::Change(std::span<const RowTime* const> base, std::span<const RowTime* co
   expected_error_ = std::sqrt((was.variance / was.runs) + (is.variance / is.runs));
   excess_ = freedom_ > 0 ? (was.squares + is.squares) / freedom_ : 0;
   if (const Source source = base[0]->source; source == Source::gated || source == Source::live) {
-    gap_allowance_ = steps.value_or(0) * gap_difference_ns / std::exp(was.centre) /
-                     std::sqrt(std::min(was.runs, is.runs));
+    const std::optional<double> before = mean_gap_ns(base);
+    const std::optional<double> after = mean_gap_ns(fresh);
+    const double difference_ns =
+        before && after ? gaps_an_operation * std::abs(*after - *before)
+                        : unknown_gap_difference_ns / std::sqrt(std::min(was.runs, is.runs));
+    gap_allowance_ = steps.value_or(0) * difference_ns / std::exp(was.centre);
   }
   // No number of repeats on one machine averages this away.
   machine_error_ =

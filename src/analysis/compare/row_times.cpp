@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/sort/pdqsort/pdqsort.hpp>
+#include <numeric>
 
 #include "analysis/timeline/overlap.hpp"
 #include "analysis/verdict/verdict.hpp"
@@ -48,6 +49,13 @@ RowTime read_row(const Experiment& experiment, const Row& row) {
                    experiment.hotspot->independence == Independence::dependent};
   if (row.ok()) {
     take_samples(row_time, row.samples, plan.iterations);
+  }
+  if (const std::optional<std::vector<Ns>>& gaps = experiment.kernel_gap_ns;
+      gaps && !gaps->empty()) {
+    const auto used =
+        std::span(*gaps).first(std::min<std::size_t>(gaps->size(), row.schedule.streams));
+    row_time.gap_ns =
+        std::accumulate(used.begin(), used.end(), 0.0) / static_cast<double>(used.size());
   }
   if (row.records) {
     take_overlap(row_time, measure_overlap(row.records->ops));

@@ -38,8 +38,9 @@ struct RowTime {
   Interval ns;
   std::size_t samples = 0;
   double scatter = 0;  ///< The samples' standard deviation by their quartiles, over their median.
-  bool disturbed = false;       ///< Another process used the GPU.
-  std::optional<double> steps;  ///< The operations of an iteration that follow one another.
+  bool disturbed = false;        ///< Another process used the GPU.
+  std::optional<double> steps;   ///< The operations of an iteration that follow one another.
+  std::optional<double> gap_ns;  ///< Between two empty kernels, on the streams that it uses.
   std::optional<double> speedup;
   std::optional<double> overlap_share;
   std::optional<double> concurrency;  ///< The mean number of kernels while any runs.
