@@ -18,9 +18,9 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 # An installed tailwave needs only the driver and the C library.
 add_link_options(-static-libstdc++ LINKER:--as-needed)
-# nvcc's host compiler can be an older GCC, whose libstdc++ must not be the one that is linked.
+# nvcc's host compiler can be an older GCC, whose libraries must not be those that are linked.
 set(CMAKE_CUDA_LINKER_PREFERENCE 0)
-list(FILTER CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES EXCLUDE REGEX "/gcc/")
+cmake_path(GET CUDA_cudart_static_LIBRARY PARENT_PATH CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES)
 cmake_path(GET CUDA_cupti_LIBRARY PARENT_PATH cupti_folder)
 set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib/tailwave;$ORIGIN;${cupti_folder}")
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)

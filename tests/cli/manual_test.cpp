@@ -84,7 +84,7 @@ void lay_out_inputs(const fs::path& folder, const std::string& example) {
                                             {"ph": "X", "cat": "kernel", "ts": 2.5e6, "dur": 5}])");
   } else if (command == "replay") {
     if (example.find("--save") == std::string::npos) {
-      for (const char* name : {"sorts.twc", "branches.twc"}) {
+      for (const char* name : {"sorts.twc", "branches.twc", "decode.twc"}) {
         CaptureWriter(folder / name).commit(made_up_capture(), {});
       }
     }

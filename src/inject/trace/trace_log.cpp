@@ -1,5 +1,6 @@
 #include "inject/trace/trace_log.hpp"
 
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/text.hpp"
@@ -63,7 +64,7 @@ void TraceLog::write_opening(std::uint32_t id, OpenRange& range) {
 
 std::uint64_t TraceLog::open(std::string_view name) {
   OpenRange range{.start = sources_.time(),
-                  .thread = static_cast<std::uint32_t>(gettid()),
+                  .thread = static_cast<std::uint32_t>(syscall(SYS_gettid)),
                   .name = std::string(name)};
   range.chosen = !settings_.range.empty() && name_matches(settings_.range, range.name);
   const std::uint32_t correlation = range.chosen ? sources_.correlation() : 0;
