@@ -12,6 +12,7 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from itertools import pairwise
 
 import torch  # type: ignore[import-not-found]
 import torchvision  # type: ignore[import-not-found]
@@ -42,7 +43,7 @@ def fork(branches: Sequence[Step]) -> list[Tensor]:
 
 
 def mlp(*widths: int) -> nn.Module:
-    pairs = zip(widths, widths[1:], strict=False)
+    pairs = pairwise(widths)
     return nn.Sequential(*[m for a, b in pairs for m in (nn.Linear(a, b), nn.ReLU())])
 
 

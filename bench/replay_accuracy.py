@@ -64,7 +64,16 @@ def start(command: list[str], expandable: bool = False) -> Process:
 
 def replay(binaries: Path, out: Path, case: str) -> Process:
     program = [str(binaries / "cub-hotspots")] if is_cpp(case) else SCRIPT
-    options = "--range task --streams 4 --max-time 0.3 --timeout 100".split()
+    options = [
+        "--range",
+        "task",
+        "--streams",
+        "4",
+        "--max-time",
+        "0.3",
+        "--timeout",
+        "100",
+    ]
     return start(
         [str(binaries / "tailwave"), "replay", *options, "-o", str(out / case)]
         + ["--", *program, case.rstrip("+")],

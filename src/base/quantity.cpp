@@ -106,7 +106,7 @@ double parse_percentage(std::string_view text) {
   if (!percent || *percent < 0) {
     throw InputError(fmt::format("'{}' is not a percentage such as 5% or 0.25%", text));
   }
-  if (text.find('%') == std::string_view::npos && *percent > 0 && *percent < 1) {
+  if (!text.contains('%') && *percent > 0 && *percent < 1) {
     throw InputError(fmt::format("'{}' could be {}% or {}%: type it with the % sign", text,
                                  *percent, tidy(*percent * 100)));
   }

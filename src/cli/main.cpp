@@ -63,6 +63,7 @@ int dispatch(int argc, char** argv) {
 }
 
 int fail(const char* message, int status) {
+  // NOLINTNEXTLINE(modernize-use-std-print): that could throw.
   std::fprintf(stderr, "tailwave: %s\n", printable(message).c_str());
   return status;
 }

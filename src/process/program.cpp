@@ -55,9 +55,8 @@ Variables injection_variables(std::string_view library) {
 }
 
 std::optional<fs::path> find_program(const std::string& name) {
-  const std::vector<std::string> folders = split(
-      name.find('/') == std::string::npos ? first_variable({"PATH"}).value_or("/bin:/usr/bin") : "",
-      ':');
+  const std::vector<std::string> folders =
+      split(!name.contains('/') ? first_variable({"PATH"}).value_or("/bin:/usr/bin") : "", ':');
   const auto folder =
       std::ranges::find_if(folders, [&](const fs::path& each) { return runnable(each / name); });
   return folder != folders.end() ? std::optional(fs::path(*folder) / name) : std::nullopt;

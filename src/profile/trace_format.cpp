@@ -52,7 +52,7 @@ TraceFormat sqlite_format(const fs::path& file) {
 
 /// A PyTorch trace that was cut short may hold no more than its devices.
 bool holds_events(const fs::path& file, std::string_view head) {
-  return head.find(R"("deviceProperties")") != std::string_view::npos ||
+  return head.contains(R"("deviceProperties")") ||
          file_mentions(file,
                        head[head.find_first_of("{[")] == '[' ? R"("ph")" : R"("traceEvents")");
 }

@@ -22,7 +22,7 @@ class Checker {
   Checker(Stage& stage, Survey survey, const RenamingGoal& goal, Progress& progress)
       : stage_(&stage), goal_(&goal), progress_(&progress), hotspot_{std::move(survey)} {
     in_order_.resize(hotspot_.survey.nodes.size());
-    std::iota(in_order_.begin(), in_order_.end(), 0);
+    std::ranges::iota(in_order_, 0);
   }
 
   CheckedHotspot run(std::vector<int> failures) && {

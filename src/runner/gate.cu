@@ -67,7 +67,7 @@ std::optional<Ns> Gate::kernel_gap_ns(cudaStream_t stream) {
     }
     each = *chain / kernels;
   }
-  std::sort(times.begin(), times.end());
+  std::ranges::sort(times);
   return times[1];
 }
 

@@ -12,7 +12,7 @@ namespace {
 
 bool is_kernel(const Record& record, std::string_view name) {
   const auto* op = std::get_if<OpRecord>(&record);
-  return op != nullptr && op->name.find(name) != std::string_view::npos;
+  return op != nullptr && op->name.contains(name);
 }
 
 /// The id after a mark's is that of the synchronization that waits for it.

@@ -22,7 +22,7 @@ std::vector<std::vector<Ns>> sample_interleaved(std::span<const Measurement> mea
                                                 const std::function<void(Ns)>& after_round) {
   std::vector<std::vector<Ns>> samples(measurements.size());
   std::vector<std::size_t> active(measurements.size());
-  std::iota(active.begin(), active.end(), 0);
+  std::ranges::iota(active, 0);
   std::mt19937 random(1);
   const Ns deadline = now_ns() + static_cast<Ns>(sampling.max_seconds * 1e9);
 

@@ -9,7 +9,7 @@ Assignment assign_tasks(std::span<const Ns> task_ns, int streams) {
   Assignment assignment{.issue_order = std::vector<int>(task_ns.size()),
                         .stream_of_task = std::vector<int>(task_ns.size())};
   std::vector<int>& order = assignment.issue_order;
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   if (streams == 1) {
     return assignment;
   }

@@ -29,7 +29,7 @@ std::string_view first_class(std::string_view arguments) {
       const std::string_view word = after_last(path, "::");
       if (!word.empty() &&
           (path != word || word.size() > 12 || (word[0] >= 'A' && word[0] <= 'Z')) &&
-          !path.starts_with("std::") && path.find("olicy") == std::string_view::npos) {
+          !path.starts_with("std::") && !path.contains("olicy")) {
         return word;
       }
       begin = i + 1;
@@ -52,7 +52,7 @@ std::string short_kernel_name(std::string_view name) {
   boost::erase_all(whole, "(anonymous namespace)::");
   boost::erase_all(whole, "<unnamed>::");
   std::string_view text = whole;
-  if (text.starts_with("std::enable_if<") && text.find("::type ") != std::string_view::npos) {
+  if (text.starts_with("std::enable_if<") && text.contains("::type ")) {
     text.remove_prefix(text.find("::type "));
   }
   const std::size_t bracket = text.find_first_of("<(");

@@ -92,7 +92,7 @@ void sort_stably(std::vector<Value>& values, Less less, Companion&... companions
     return;
   }
   std::vector<Index> order(values.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::stable_sort(order, less, [&](Index i) -> const Value& { return values[i]; });
   const auto reorder = [&](auto& items) {
     std::vector<Index> used_up = order;

@@ -6,13 +6,14 @@
 #include <cmath>
 #include <numeric>
 #include <random>
+#include <ranges>
 
 namespace tailwave {
 namespace {
 
 std::vector<Ns> one_to(int count) {
   std::vector<Ns> values(count);
-  std::iota(values.rbegin(), values.rend(), 1);
+  std::ranges::iota(std::views::reverse(values), 1);
   return values;
 }
 

@@ -82,8 +82,8 @@ void lay_out_inputs(const fs::path& folder, const std::string& example) {
     copy("recordings/host-sync.twr", "out/0.twr");
     write_file(folder / "ranks/0.json", R"([{"ph": "X", "cat": "kernel", "ts": 1, "dur": 5},
                                             {"ph": "X", "cat": "kernel", "ts": 2.5e6, "dur": 5}])");
-  } else if (command == "replay") {
-    if (example.find("--save") == std::string::npos) {
+  } else if (command == "replay" || command == "plan") {
+    if (!example.contains("--save")) {
       for (const char* name : {"sorts.twc", "branches.twc", "decode.twc"}) {
         CaptureWriter(folder / name).commit(made_up_capture(), {});
       }
@@ -104,7 +104,7 @@ TEST(Manual, HasOnlyExamplesThatWork) {
   for (const std::string& example : all) {
     const Scratch scratch;
     lay_out_inputs(scratch.path(), example);
-    if (example.find("-o out") != std::string::npos) {
+    if (example.contains("-o out")) {
       fs::remove_all(scratch / "out");
     }
     const Outcome outcome =

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <numeric>
+#include <ranges>
 
 #include "costs/population.hpp"
 #include "report/costs/probe_rows.hpp"
@@ -25,7 +26,7 @@ TEST(Bench, GivesMediansInMicrosecondsAndReasonsForVoids) {
 
 TEST(Bench, SpreadsShowTheTail) {
   std::vector<Ns> samples(200);
-  std::iota(samples.rbegin(), samples.rend(), 1);
+  std::ranges::iota(samples | std::views::reverse, 1);
   Bench bench("probe", {}, {});
   bench.spread(measure::call, {}, samples);
   const ProbeRows rows(bench.rows(), "probe");

@@ -28,8 +28,7 @@ void check_report(const Report& report, std::string_view input) {
   const auto control = [](unsigned char c) { return c < ' ' && c != '\n'; };
   expect(std::ranges::none_of(report.terminal, control), "a control character is printed");
   for (const File& file : report.files) {
-    expect(!file.path.ends_with(".svg") || input.find("nan") != std::string::npos ||
-               file.content.find("nan\"") == std::string::npos,
+    expect(!file.path.ends_with(".svg") || input.contains("nan") || !file.content.contains("nan\""),
            "a plot has a coordinate that is not a number");
   }
 }

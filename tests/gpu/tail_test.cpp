@@ -33,7 +33,7 @@ TEST_F(Tail, BothRemediesFillItAsStreamsDo) {
   for (const char* launch : {"live", "gated", "graph"}) {
     for (const char* remedy : {"batched", "pdl"}) {
       const CsvRow row = only_row(csv("results.csv"), {{"launch", launch}, {"remedy", remedy}});
-      if (row.at("status").find("compute capability 9.0") == std::string::npos) {
+      if (!row.at("status").contains("compute capability 9.0")) {
         EXPECT_NEAR(number(row, "speedup"), 1.6, 0.1) << launch << ' ' << remedy;
         EXPECT_NE(row.at("overlap_share"), "") << row.at("note");
       }

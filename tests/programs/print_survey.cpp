@@ -13,6 +13,7 @@ int main(int argc, char** argv) try {
   std::fputs(survey.c_str(), stdout);
   return survey.empty() ? 1 : 0;
 } catch (const std::exception& error) {
+  // NOLINTNEXTLINE(modernize-use-std-print): that could throw.
   std::fprintf(stderr, "%s\n", error.what());
   return 1;
 }

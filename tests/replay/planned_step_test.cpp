@@ -30,6 +30,7 @@ TEST(RecordedStep, KeepsEveryConflictInEachTimetable) {
     const StepWork work = step_work(capture, survey, free);
     const Forks forks = find_forks(work, 8);
     std::vector<const Candidate*> changes;
+    changes.reserve(forks.candidates.size());
     for (const Candidate& candidate : forks.candidates) {
       changes.push_back(&candidate);
     }

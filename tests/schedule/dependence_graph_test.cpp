@@ -219,7 +219,7 @@ TEST_F(Graph, ComputesTheSameRenamedAndInTheLatestOrder) {
     add_random_nodes(random);
     const DependenceGraph graph = build_graph(survey);
     std::vector<int> in_order(survey.nodes.size());
-    std::iota(in_order.begin(), in_order.end(), 0);
+    std::ranges::iota(in_order, 0);
     ASSERT_EQ(simulate(graph, latest_first(graph), true), simulate(graph, in_order, false))
         << round;
     moves += graph.renaming.moves.size();

@@ -53,8 +53,7 @@ TEST_F(WorkloadFiles, AreBuiltForTheGpuAtHandUnlessAFlagChoosesOne) {
   std::filesystem::permissions(nvcc, std::filesystem::perms::owner_all);
   write_file(scratch / "w.cu", "");
   const auto native = [&](const std::string& flag) {
-    return answer(scratch / "w.cu", {"--nvcc-flag=" + flag}).find(" -arch=native") !=
-           std::string::npos;
+    return answer(scratch / "w.cu", {"--nvcc-flag=" + flag}).contains(" -arch=native");
   };
   for (const char* flag : {"-I/home/me/research", "-Xcompiler=-march=x86-64", "-larchive"}) {
     EXPECT_TRUE(native(flag)) << flag;

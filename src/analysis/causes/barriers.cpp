@@ -115,7 +115,7 @@ class Ordering {
 
 std::vector<Barrier> find_barriers(const Trace& trace, std::span<const Op> ops) {
   std::vector<Index> order(ops.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   sort_unless_sorted(order, [&](Index i) { return ops[i].call; });
 
   std::vector<Barrier> barriers(ops.size());

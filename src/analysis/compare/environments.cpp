@@ -64,7 +64,7 @@ std::vector<std::string> environment_changes(const std::vector<Environment>& bef
 }
 
 void add_card(Environment& environment, const Environment& other) {
-  if (environment.gpu_uuid.find(other.gpu_uuid) == std::string::npos) {
+  if (!environment.gpu_uuid.contains(other.gpu_uuid)) {
     environment.gpu_uuid += '+' + other.gpu_uuid;
   }
 }

@@ -33,7 +33,7 @@ bool file_mentions(const fs::path& file, std::string_view text) {
   std::string window;
   for (std::span<char> piece; !(piece = source.next()).empty();) {
     window.erase(0, window.size() - std::min(window.size(), text.size()));
-    if (window.append(piece.data(), piece.size()).find(text) != std::string::npos) {
+    if (window.append(piece.data(), piece.size()).contains(text)) {
       return true;
     }
   }

@@ -20,7 +20,7 @@ Index stream_of(TraceBuilder& builder, const KinetoEvent& event) {
 
 /// From a name such as "Memcpy HtoD (Pageable -> Device)" or "MemcpyH2D".
 OpKind copy_kind(std::string_view name) {
-  const auto has = [&](const char* part) { return name.find(part) != std::string_view::npos; };
+  const auto has = [&](const char* part) { return name.contains(part); };
   if (has("Hto") || has("H2D")) {
     return OpKind::upload;
   }
@@ -92,8 +92,8 @@ void add_kineto_event(TraceBuilder& builder, const KinetoEvent& event, std::stri
                                       .shared_bytes = static_cast<int>(event.shared_bytes)})});
       break;
     case KinetoCategory::copy:
-      add_op({.kind = copy_kind(name),
-              .pageable = event.xla.pageable || name.find("Pageable") != std::string::npos});
+      add_op(
+          {.kind = copy_kind(name), .pageable = event.xla.pageable || name.contains("Pageable")});
       break;
     case KinetoCategory::memset:
       add_op({.kind = OpKind::memset});

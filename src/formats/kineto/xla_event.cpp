@@ -51,8 +51,8 @@ void read_xla_argument(KinetoEvent& event, std::string_view key, std::string_vie
     read_launch(event, text);
   } else if (key == "memcpy_details") {
     event.xla = {.work = KinetoCategory::copy,
-                 .pageable = text.find(":pageable") != std::string_view::npos,
-                 .blocking = text.find("async:0") != std::string_view::npos};
+                 .pageable = text.contains(":pageable"),
+                 .blocking = text.contains("async:0")};
   } else if (key == "Memset_details") {
     event.xla.work = KinetoCategory::memset;
   }

@@ -144,7 +144,7 @@ std::string read_text(const std::filesystem::path& file, RunDetail detail) {
   ByteSource source(file);
   std::span<char> piece = source.next();
   // A trace can be far larger than memory, and says what it is at its start.
-  if (std::string_view(piece.data(), piece.size()).find(R"("traceEvents":)") != std::string::npos) {
+  if (std::string_view(piece.data(), piece.size()).contains(R"("traceEvents":)")) {
     throw InputError(not_a_run);
   }
   const std::uintmax_t stored = is_regular_file(file) ? file_size(file) : 0;

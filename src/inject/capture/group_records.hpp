@@ -30,7 +30,7 @@ class GroupRecords {
   void add(const Record& record) {
     const auto* op = std::get_if<OpRecord>(&record);
     if (op == nullptr || op->start <= 0 || op->end < op->start ||
-        op->name.find(byte_kernel_name) != std::string_view::npos) {
+        op->name.contains(byte_kernel_name)) {
       return;
     }
     const std::scoped_lock lock(mutex_);

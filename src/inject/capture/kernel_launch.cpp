@@ -113,7 +113,7 @@ Draft read_kernel(const LaunchCall& launch) {
   const char* symbol = nullptr;
   check(TAILWAVE_DRIVER(cuFuncGetName)(&symbol, function));
   const std::string name = demangled(symbol);
-  if (is_collective(name) || name.find("nvshmem") != std::string::npos) {
+  if (is_collective(name) || name.contains("nvshmem")) {
     throw Refusal(
         fmt::format("{} is a collective, which waits for other ranks", short_kernel_name(name)));
   }

@@ -80,6 +80,7 @@ void Tracer::start() noexcept {
       log_.end();
     }
   } catch (const std::exception& error) {
+    // NOLINTNEXTLINE(modernize-use-std-print): that could throw.
     std::fprintf(stderr, "tailwave: this process is not recorded: %s\n", error.what());
   }
 }
@@ -189,6 +190,7 @@ void Tracer::work() noexcept {
     }
     log_.end();
   } catch (const std::exception& error) {
+    // NOLINTNEXTLINE(modernize-use-std-print): that could throw.
     std::fprintf(stderr, "tailwave: the recording stopped: %s\n", error.what());
   }
   finished_.release();

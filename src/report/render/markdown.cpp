@@ -20,7 +20,7 @@ std::string inline_text(std::string_view raw) {
     // An underscore inside a word is never emphasis, and names are full of them.
     const bool in_word =
         c == '_' && i > 0 && alphanumeric(text[i - 1]) && alphanumeric(text[i + 1]);
-    if (!in_word && std::string_view("\\`*_[]<>|&~$#").find(c) != std::string_view::npos) {
+    if (!in_word && std::string_view("\\`*_[]<>|&~$#").contains(c)) {
       escaped += '\\';
     }
     escaped += c;

@@ -40,8 +40,7 @@ std::string page(std::string_view probe, const std::vector<Edit>& edits) {
     int edited = 0;
     for (Cost& row : run.costs) {
       const auto has = [&](const std::string& param) {
-        return param.empty() ||
-               (';' + row.params.joined() + ';').find(';' + param + ';') != std::string::npos;
+        return param.empty() || (';' + row.params.joined() + ';').contains(';' + param + ';');
       };
       if (row.measure == measure && std::ranges::all_of(wanted, has)) {
         row.value = row.low = row.high = value;
