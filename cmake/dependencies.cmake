@@ -13,8 +13,8 @@ set(CMAKE_CUDA_COMPILER "${CUDAToolkit_NVCC_EXECUTABLE}" CACHE FILEPATH "The CUD
 enable_language(CUDA)
 
 # Full toolkits and conda have the Compute Sanitizer library. For others, scripts/setup fetches it.
-cmake_path(GET CUDAToolkit_BIN_DIR PARENT_PATH toolkit)
-set(sanitizer_places HINTS "${PROJECT_SOURCE_DIR}/.deps/sanitizer" "${toolkit}/compute-sanitizer")
+set(sanitizer_places HINTS "${PROJECT_SOURCE_DIR}/.deps/sanitizer"
+  "${CUDAToolkit_ROOT}/compute-sanitizer" "${CUDAToolkit_BIN_DIR}/../compute-sanitizer")
 find_path(TAILWAVE_SANITIZER_INCLUDE sanitizer_patching.h ${sanitizer_places}
   PATH_SUFFIXES include REQUIRED)
 find_library(TAILWAVE_SANITIZER_LIBRARY sanitizer-public ${sanitizer_places}
