@@ -1,12 +1,13 @@
 """`tailwave report` and `compare`, on copies of the recorded default suite."""
 
+import gzip
 import json
 from pathlib import Path
 from typing import Any
 
 from timing import ROOT, Bench, row
 
-SUITE = ROOT / "reports/h100"
+SUITE = gzip.decompress((ROOT / "reports/h100/run.json.gz").read_bytes()).decode()
 Json = dict[str, Any]
 
 
@@ -39,7 +40,7 @@ def store(text: str, folder: Path) -> str:
 
 
 def report_and_compare(bench: Bench) -> None:
-    suite = json.loads((SUITE / "run.json").read_text())
+    suite = json.loads(SUITE)
     for rows in (10, 1000, 10000):
         run = with_rows(suite, rows)
         base, new = (
@@ -52,12 +53,11 @@ def report_and_compare(bench: Bench) -> None:
 
 
 def history(bench: Bench) -> None:
-    text = (SUITE / "run.json").read_text()
-    name = json.loads(text)["id"]
+    name = json.loads(SUITE)["id"]
     runs: list[str] = []
     for count in (10, 1000, 2000):
         for number in range(len(runs), count):
-            copy = text.replace(name, f"run-{number}", 1)
+            copy = SUITE.replace(name, f"run-{number}", 1)
             runs.append(store(copy, bench.scratch / "history" / str(number)))
         (cost,) = bench.measure(bench.tailwave("report", *runs), repetitions=3)
         row("report", f"History of {count:,} default suites", cost)

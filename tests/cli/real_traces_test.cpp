@@ -81,7 +81,7 @@ std::optional<Cause> first_cause(const Trace& trace) {
 TEST(OwnTraces, KeepTheirCauseWithoutEventRecords) {
   std::vector<Trace> traces = {read_recording(test_data("recordings/event-wait.twr")).trace};
   EXPECT_EQ(first_cause(traces[0]), Cause::event_wait);
-  const tailwave::Run suite = read_run(TAILWAVE_SOURCE_DIR "/reports/h100");
+  const tailwave::Run suite = read_run(TAILWAVE_SOURCE_DIR "/reports/h100/run.json.gz");
   for (const Experiment& experiment : suite.experiments) {
     for (const Row& row : experiment.rows) {
       if (row.records && row.schedule.launch == Launch::live) {

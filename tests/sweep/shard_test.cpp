@@ -181,7 +181,7 @@ TEST(SweepIdentity, IsTheSameInEveryReleaseAndFollowsEachOption) {
 
 TEST_F(Shards, OfRelease020AreResumedByTheirExperiments) {
   // The default suite, as 0.2.0 measured it.
-  tailwave::Run run = read_run(TAILWAVE_SOURCE_DIR "/reports/h100");
+  tailwave::Run run = read_run(TAILWAVE_SOURCE_DIR "/reports/h100/run.json.gz");
   run.part = Part{"5d1c07e2"};
   const auto resume = [&](const char* cache) {
     return run_program({"env", "CUDA_VISIBLE_DEVICES=", built_program("tailwave"), "run",

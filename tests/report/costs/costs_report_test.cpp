@@ -11,10 +11,8 @@ namespace {
 using ::testing::HasSubstr;
 using ::testing::Not;
 
-const std::string stored_folder = TAILWAVE_SOURCE_DIR "/reports/costs/";
-
 const tailwave::Run& stored() {
-  static const tailwave::Run run = read_run(stored_folder);
+  static const tailwave::Run run = read_run(TAILWAVE_SOURCE_DIR "/reports/costs/run.json.gz");
   return run;
 }
 
@@ -62,12 +60,7 @@ void expect_turns(std::string_view probe, const std::vector<Edit>& fixed,
   }
 }
 
-TEST(StoredCosts, AreWhatTheCodeRendersToday) {
-  for (const File& rendered : render_run(stored()).files) {
-    EXPECT_TRUE(rendered.path == "run.json" ||
-                rendered.content == read_file(stored_folder + rendered.path))
-        << rendered.path;
-  }
+TEST(StoredCosts, AnswerEveryProbe) {
   EXPECT_THAT(page(stored()), Not(HasSubstr("Not measured")));
   EXPECT_THAT(file(render_run(stored()), "costs.csv"),
               ::testing::StartsWith("probe,measure,params,value,unit,ci_low,ci_high,"));

@@ -125,8 +125,7 @@ TEST(RunReport, KeepsUsersTextAsText) {
 /// The default suite, as an H100 measured it.
 class RecordedSuite : public ::testing::Test {
  protected:
-  const std::string folder = TAILWAVE_SOURCE_DIR "/reports/h100/";
-  const Report report = render_run(read_run(folder));
+  const Report report = render_run(read_run(TAILWAVE_SOURCE_DIR "/reports/h100/run.json.gz"));
 };
 
 TEST(StoredReports, AreWhatTheCodeRendersToday) {
@@ -134,10 +133,13 @@ TEST(StoredReports, AreWhatTheCodeRendersToday) {
   for (const auto& entry :
        std::filesystem::recursive_directory_iterator(TAILWAVE_SOURCE_DIR "/reports")) {
     const std::filesystem::path folder = entry.path().parent_path();
-    if (entry.path().filename() == "results.csv") {
+    if (entry.path().filename() == "run.json.gz") {
       ++runs;
-      for (const File& each : render_run(read_run(folder)).files) {
-        EXPECT_TRUE(each.content == read_file(folder / each.path)) << folder / each.path;
+      for (const File& each : render_run(read_run(entry.path())).files) {
+        const std::filesystem::path kept = folder / each.path;
+        if (kept.extension() == ".md" || kept.extension() == ".svg") {
+          EXPECT_TRUE(each.content == read_file(kept)) << kept;
+        }
       }
     }
   }
