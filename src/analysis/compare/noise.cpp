@@ -10,7 +10,7 @@ namespace tailwave {
 namespace {
 
 /// How far a median moves from one process to the next, beyond what its own samples explain.
-/// The parts are standard deviations, and add in quadrature. docs/compare.md has the measurements.
+/// The parts are standard deviations, and add in quadrature. docs/accuracy.md has the evidence.
 struct Drift {
   double share;        ///< Of any time.
   double ns;           ///< Whatever the time.

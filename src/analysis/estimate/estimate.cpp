@@ -10,7 +10,7 @@
 namespace tailwave {
 namespace {
 
-// docs/estimate.md says how these were set, and gives the errors.
+// docs/accuracy.md says how these were set, and gives the errors.
 constexpr Assumptions likely{.saturating_threads = 0.38,
                              .saturating_registers = 95,
                              .ramp_ns = 1550,

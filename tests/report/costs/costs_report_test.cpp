@@ -2,7 +2,6 @@
 
 #include "base/text.hpp"
 #include "formats/run/run_json.hpp"
-#include "support/program.hpp"
 #include "support/rendered.hpp"
 
 namespace tailwave::testing {
