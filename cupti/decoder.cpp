@@ -129,6 +129,7 @@ void decode(const CUpti_Activity* raw, const RecordSink& sink) {
       const auto& faults = as<layout::ManagedMemory>(raw);
       return sink(CallRecord{.start = static_cast<Ns>(faults.start),
                              .end = static_cast<Ns>(faults.end),
+                             .thread = faults.srcId,
                              .name = page_faults_name});
     }
     default:

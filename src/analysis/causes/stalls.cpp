@@ -316,6 +316,11 @@ void visit_page_faults(const Trace& trace, std::span<const Op> ops,
       while (running + 1 < ops.size() && ops[running].end <= faults.start) {
         ++running;
       }
+      // In place of a thread, faults have the number of their GPU.
+      const Stream& stream = trace.streams[ops[running].stream];
+      if (trace.threads[faults.thread] != Thread{stream.process, stream.device}) {
+        continue;
+      }
       const Ns from = std::max({charged_to, faults.start, ops[running].start});
       charged_to = std::max(charged_to, std::min(faults.end, ops[running].end));
       if (from < charged_to) {

@@ -41,6 +41,7 @@ TraceFile read_nsys(const std::filesystem::path& path, const ReadOptions& /*opti
   NsysTables tables(database, devices, builder, naming);
   tables.read_ops();
   calls.get();
+  tables.read_page_faults();
   tables.read_events();
   tables.read_ranges();
   for (const Device& device : devices.devices()) {

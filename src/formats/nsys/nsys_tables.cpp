@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "tailwave/record.hpp"
+
 namespace tailwave {
 namespace {
 
@@ -116,6 +118,20 @@ void NsysTables::read_calls() {
     database_.for_each(
         table, {"nameId", "start", "end", "globalTid", "correlationId", "overheadType"}, add_call);
   }
+}
+
+void NsysTables::read_page_faults() {
+  const auto add_faults = [&](const DatabaseRow& row) {
+    const std::int64_t process = process_of(row.number(2));
+    builder_.add(Call{.start = row.number(0),
+                      .end = row.number(1),
+                      .name = builder_.name(page_faults_name),
+                      .thread = builder_.thread({process, devices_.number(process, row.small(3))}),
+                      .kind = CallKind::page_faults},
+                 0);
+  };
+  database_.for_each("CUDA_UM_GPU_PAGE_FAULT_EVENTS", {"start", "end", "globalPid", "deviceId"},
+                     add_faults);
 }
 
 void NsysTables::read_events() {

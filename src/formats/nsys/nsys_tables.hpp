@@ -19,6 +19,7 @@ class NsysTables {
 
   void read_ops();
   void read_calls();
+  void read_page_faults();
   void read_events();
   void read_ranges();
 

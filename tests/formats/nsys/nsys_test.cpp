@@ -65,6 +65,20 @@ TEST_F(Nsys, TakesWavesFromTheSmsThatTheProcessHad) {
               4 * whole, 0.01 * whole);
 }
 
+TEST_F(Nsys, BlamesPageFaultsOnlyOnTheGpuThatHadThem) {
+  const auto first_cause = [&](const std::string& device) {
+    const std::string sql =
+        "create table CUDA_UM_GPU_PAGE_FAULT_EVENTS as select start, end, globalPid, " + device +
+        " as deviceId from CUPTI_ACTIVITY_KIND_KERNEL";
+    return Analysis({changed(sql.c_str()), "--range", "hotspot"})
+        .csv("devices")
+        .at(0)
+        .at("first_cause");
+  };
+  EXPECT_EQ(first_cause("0"), "page-faults");
+  EXPECT_EQ(first_cause("1"), "");
+}
+
 TEST_F(Nsys, KeepsApartTwoGpusThatBothProcessesCallZero) {
   const Analysis analysis({changed(
       "create table k as select * from CUPTI_ACTIVITY_KIND_KERNEL;"
