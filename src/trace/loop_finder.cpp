@@ -100,9 +100,15 @@ std::optional<std::int64_t> LoopFinder::count_members(const Occurrences& seen) c
     return 1;
   }
   const std::int64_t oldest = std::max(seen.since, end_ - std::ssize(calls_));
+  const auto returns = [&](std::int64_t repeat, std::int64_t members) {
+    return shared_buffers(repeat - (members * seen.distance), repeat, seen.distance) > 0.5;
+  };
   for (std::int64_t members = 1;
        members <= most_members && latest - (members * seen.distance) >= oldest; ++members) {
-    if (shared_buffers(latest - (members * seen.distance), latest, seen.distance) > 0.5) {
+    // One match can be chance: a member may launch the same kernel twice on its buffers.
+    const std::int64_t before = latest - seen.distance;
+    if (returns(latest, members) &&
+        (before - (members * seen.distance) >= oldest ? returns(before, members) : members == 1)) {
       return members;
     }
   }

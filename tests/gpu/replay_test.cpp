@@ -21,8 +21,7 @@ INSTANTIATE_TEST_SUITE_P(
                       Case{"pool", "such as scratch"}, Case{"copies", "in upload (hotspots.cu"},
                       Case{"attributes", independent}, Case{"padding", independent},
                       Case{"managed", independent}, Case{"table", independent},
-                      Case{"atomics", "the outputs of task 1's add_up"},
-                      Case{"varying", "shapes vary"},
+                      Case{"atomics", "'s add_up (hotspots.cu:"}, Case{"varying", "shapes vary"},
                       Case{"children", "child ranges with most of its work: \"half\""},
                       Case{"pauses", "without the pauses"}));
 

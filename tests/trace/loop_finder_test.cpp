@@ -87,6 +87,14 @@ TEST_F(Loops, FourFieldsAreOnePass) {
   EXPECT_EQ(pass, "adadadad");
 }
 
+TEST_F(Loops, AKernelThatRunsTwiceOnAFieldIsNoPass) {
+  for (std::uint64_t field = 0; field < 80; ++field) {
+    run("aa", field % 4);
+    EXPECT_TRUE(pass.empty() || pass == "aaaaaaaa") << field;
+  }
+  EXPECT_EQ(pass, "aaaaaaaa");
+}
+
 TEST_F(Loops, OneModelOnSixInputsIsOnePass) {
   for (int step = 0; step < 8; ++step) {
     run("abc", 1, 6);
