@@ -122,7 +122,7 @@ TEST(Manual, HasEveryOptionAndEveryHelpHasAnExample) {
   for (const std::string& command : commands) {
     EXPECT_THAT(help(command), ContainsRegex("Example.*tailwave " + command));
     for (const std::string& option : matches(help(command), R"(^ +(?:-\w, *)?(--[a-z-]+))")) {
-      EXPECT_TRUE(text.find(option) != std::string::npos) << command << ' ' << option;
+      EXPECT_TRUE(text.contains(option)) << command << ' ' << option;
     }
   }
 }
